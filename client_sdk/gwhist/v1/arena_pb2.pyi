@@ -1,0 +1,703 @@
+from gwhist.v1 import game_pb2 as _game_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    OUTCOME_UNSPECIFIED: _ClassVar[Outcome]
+    OUTCOME_PLAYED: _ClassVar[Outcome]
+    OUTCOME_WALKOVER: _ClassVar[Outcome]
+    OUTCOME_NO_RESULT: _ClassVar[Outcome]
+    OUTCOME_NOT_PLAYED: _ClassVar[Outcome]
+
+class MatchKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    MATCH_KIND_UNSPECIFIED: _ClassVar[MatchKind]
+    MATCH_KIND_TOURNAMENT: _ClassVar[MatchKind]
+    MATCH_KIND_LADDER: _ClassVar[MatchKind]
+    MATCH_KIND_PRACTICE: _ClassVar[MatchKind]
+    MATCH_KIND_DUEL: _ClassVar[MatchKind]
+
+class TournamentState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    TOURNAMENT_STATE_UNSPECIFIED: _ClassVar[TournamentState]
+    TOURNAMENT_STATE_UNFINISHED: _ClassVar[TournamentState]
+    TOURNAMENT_STATE_FINISHED: _ClassVar[TournamentState]
+    TOURNAMENT_STATE_CANCELLED: _ClassVar[TournamentState]
+    TOURNAMENT_STATE_VOIDED: _ClassVar[TournamentState]
+
+class BotKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    BOT_KIND_UNSPECIFIED: _ClassVar[BotKind]
+    BOT_KIND_HOSTED: _ClassVar[BotKind]
+    BOT_KIND_REMOTE: _ClassVar[BotKind]
+OUTCOME_UNSPECIFIED: Outcome
+OUTCOME_PLAYED: Outcome
+OUTCOME_WALKOVER: Outcome
+OUTCOME_NO_RESULT: Outcome
+OUTCOME_NOT_PLAYED: Outcome
+MATCH_KIND_UNSPECIFIED: MatchKind
+MATCH_KIND_TOURNAMENT: MatchKind
+MATCH_KIND_LADDER: MatchKind
+MATCH_KIND_PRACTICE: MatchKind
+MATCH_KIND_DUEL: MatchKind
+TOURNAMENT_STATE_UNSPECIFIED: TournamentState
+TOURNAMENT_STATE_UNFINISHED: TournamentState
+TOURNAMENT_STATE_FINISHED: TournamentState
+TOURNAMENT_STATE_CANCELLED: TournamentState
+TOURNAMENT_STATE_VOIDED: TournamentState
+BOT_KIND_UNSPECIFIED: BotKind
+BOT_KIND_HOSTED: BotKind
+BOT_KIND_REMOTE: BotKind
+
+class Fault(_message.Message):
+    __slots__ = ("bot", "kind", "detail", "count", "hands")
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    bot: str
+    kind: _game_pb2.FaultKind
+    detail: str
+    count: int
+    hands: int
+    def __init__(self, bot: _Optional[str] = ..., kind: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., detail: _Optional[str] = ..., count: _Optional[int] = ..., hands: _Optional[int] = ...) -> None: ...
+
+class Match(_message.Message):
+    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    FAULTS_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    RATED_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    FINISHED_AT_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    bots: _containers.RepeatedScalarFieldContainer[str]
+    versions: _containers.RepeatedScalarFieldContainer[str]
+    hands_won: _containers.RepeatedScalarFieldContainer[int]
+    points: _containers.RepeatedScalarFieldContainer[float]
+    faults: _containers.RepeatedCompositeFieldContainer[Fault]
+    outcome: Outcome
+    kind: MatchKind
+    rules: _game_pb2.Rules
+    rated: bool
+    tournament: str
+    finished_at: str
+    note: str
+    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
+
+class Hand(_message.Message):
+    __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays")
+    DEALER_FIELD_NUMBER: _ClassVar[int]
+    WINNER_FIELD_NUMBER: _ClassVar[int]
+    FORFEIT_FIELD_NUMBER: _ClassVar[int]
+    LEADER_HAND_FIELD_NUMBER: _ClassVar[int]
+    DEALER_HAND_FIELD_NUMBER: _ClassVar[int]
+    STOCK_FIELD_NUMBER: _ClassVar[int]
+    PLAYS_FIELD_NUMBER: _ClassVar[int]
+    dealer: int
+    winner: int
+    forfeit: _game_pb2.FaultKind
+    leader_hand: bytes
+    dealer_hand: bytes
+    stock: bytes
+    plays: bytes
+    def __init__(self, dealer: _Optional[int] = ..., winner: _Optional[int] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., leader_hand: _Optional[bytes] = ..., dealer_hand: _Optional[bytes] = ..., stock: _Optional[bytes] = ..., plays: _Optional[bytes] = ...) -> None: ...
+
+class Rating(_message.Message):
+    __slots__ = ("name", "version", "mu", "sigma", "rating", "hands", "hands_won", "provisional", "rank", "group", "close_to_next", "faults", "team")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    MU_FIELD_NUMBER: _ClassVar[int]
+    SIGMA_FIELD_NUMBER: _ClassVar[int]
+    RATING_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    CLOSE_TO_NEXT_FIELD_NUMBER: _ClassVar[int]
+    FAULTS_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    version: str
+    mu: float
+    sigma: float
+    rating: float
+    hands: int
+    hands_won: int
+    provisional: bool
+    rank: int
+    group: int
+    close_to_next: bool
+    faults: int
+    team: str
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., mu: _Optional[float] = ..., sigma: _Optional[float] = ..., rating: _Optional[float] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., provisional: _Optional[bool] = ..., rank: _Optional[int] = ..., group: _Optional[int] = ..., close_to_next: _Optional[bool] = ..., faults: _Optional[int] = ..., team: _Optional[str] = ...) -> None: ...
+
+class GetRatingsRequest(_message.Message):
+    __slots__ = ("rules",)
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    rules: _game_pb2.Rules
+    def __init__(self, rules: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
+
+class GetRatingsResponse(_message.Message):
+    __slots__ = ("ratings",)
+    RATINGS_FIELD_NUMBER: _ClassVar[int]
+    ratings: _containers.RepeatedCompositeFieldContainer[Rating]
+    def __init__(self, ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ...) -> None: ...
+
+class GetBotRequest(_message.Message):
+    __slots__ = ("name", "rules")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    rules: _game_pb2.Rules
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
+
+class BotVersion(_message.Message):
+    __slots__ = ("version", "created_at", "current", "rating")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    CURRENT_FIELD_NUMBER: _ClassVar[int]
+    RATING_FIELD_NUMBER: _ClassVar[int]
+    version: str
+    created_at: str
+    current: bool
+    rating: Rating
+    def __init__(self, version: _Optional[str] = ..., created_at: _Optional[str] = ..., current: _Optional[bool] = ..., rating: _Optional[_Union[Rating, _Mapping]] = ...) -> None: ...
+
+class HeadToHead(_message.Message):
+    __slots__ = ("opponent", "version", "matches", "hands", "hands_won", "predicted")
+    OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    PREDICTED_FIELD_NUMBER: _ClassVar[int]
+    opponent: str
+    version: str
+    matches: int
+    hands: int
+    hands_won: int
+    predicted: float
+    def __init__(self, opponent: _Optional[str] = ..., version: _Optional[str] = ..., matches: _Optional[int] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., predicted: _Optional[float] = ...) -> None: ...
+
+class GetBotResponse(_message.Message):
+    __slots__ = ("name", "team", "versions", "head_to_head")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
+    HEAD_TO_HEAD_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    team: str
+    versions: _containers.RepeatedCompositeFieldContainer[BotVersion]
+    head_to_head: _containers.RepeatedCompositeFieldContainer[HeadToHead]
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., versions: _Optional[_Iterable[_Union[BotVersion, _Mapping]]] = ..., head_to_head: _Optional[_Iterable[_Union[HeadToHead, _Mapping]]] = ...) -> None: ...
+
+class ListMatchesRequest(_message.Message):
+    __slots__ = ("tournament", "bot", "opponent", "limit", "before")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    BEFORE_FIELD_NUMBER: _ClassVar[int]
+    tournament: str
+    bot: str
+    opponent: str
+    limit: int
+    before: str
+    def __init__(self, tournament: _Optional[str] = ..., bot: _Optional[str] = ..., opponent: _Optional[str] = ..., limit: _Optional[int] = ..., before: _Optional[str] = ...) -> None: ...
+
+class ListMatchesResponse(_message.Message):
+    __slots__ = ("matches",)
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    matches: _containers.RepeatedCompositeFieldContainer[Match]
+    def __init__(self, matches: _Optional[_Iterable[_Union[Match, _Mapping]]] = ...) -> None: ...
+
+class GetRecordRequest(_message.Message):
+    __slots__ = ("match", "first_hand", "limit")
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    FIRST_HAND_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    match: str
+    first_hand: int
+    limit: int
+    def __init__(self, match: _Optional[str] = ..., first_hand: _Optional[int] = ..., limit: _Optional[int] = ...) -> None: ...
+
+class GetRecordResponse(_message.Message):
+    __slots__ = ("match", "format", "key", "key_hash", "hands")
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    KEY_HASH_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    match: Match
+    format: _game_pb2.Format
+    key: bytes
+    key_hash: bytes
+    hands: _containers.RepeatedCompositeFieldContainer[Hand]
+    def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., key: _Optional[bytes] = ..., key_hash: _Optional[bytes] = ..., hands: _Optional[_Iterable[_Union[Hand, _Mapping]]] = ...) -> None: ...
+
+class GetLogsRequest(_message.Message):
+    __slots__ = ("match", "bot")
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    match: str
+    bot: str
+    def __init__(self, match: _Optional[str] = ..., bot: _Optional[str] = ...) -> None: ...
+
+class Log(_message.Message):
+    __slots__ = ("bot", "text")
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    bot: str
+    text: str
+    def __init__(self, bot: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class GetLogsResponse(_message.Message):
+    __slots__ = ("logs",)
+    LOGS_FIELD_NUMBER: _ClassVar[int]
+    logs: _containers.RepeatedCompositeFieldContainer[Log]
+    def __init__(self, logs: _Optional[_Iterable[_Union[Log, _Mapping]]] = ...) -> None: ...
+
+class Tournament(_message.Message):
+    __slots__ = ("id", "state", "format", "cycles", "bots", "matches_total", "matches_done", "created_at", "seconds_left", "waiting_for")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    CYCLES_FIELD_NUMBER: _ClassVar[int]
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_TOTAL_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_DONE_FIELD_NUMBER: _ClassVar[int]
+    CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    state: TournamentState
+    format: _game_pb2.Format
+    cycles: int
+    bots: int
+    matches_total: int
+    matches_done: int
+    created_at: str
+    seconds_left: float
+    waiting_for: str
+    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[TournamentState, str]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., bots: _Optional[int] = ..., matches_total: _Optional[int] = ..., matches_done: _Optional[int] = ..., created_at: _Optional[str] = ..., seconds_left: _Optional[float] = ..., waiting_for: _Optional[str] = ...) -> None: ...
+
+class Standing(_message.Message):
+    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults")
+    PLACE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    WON_FIELD_NUMBER: _ClassVar[int]
+    DRAWN_FIELD_NUMBER: _ClassVar[int]
+    LOST_FIELD_NUMBER: _ClassVar[int]
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    FAULTS_FIELD_NUMBER: _ClassVar[int]
+    place: int
+    name: str
+    team: str
+    version: str
+    points: float
+    won: int
+    drawn: int
+    lost: int
+    hands_won: int
+    hands: int
+    faults: int
+    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ...) -> None: ...
+
+class CrosstableRow(_message.Message):
+    __slots__ = ("hands_won", "matches")
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    hands_won: _containers.RepeatedScalarFieldContainer[int]
+    matches: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class UploadBundleRequest(_message.Message):
+    __slots__ = ("chunk",)
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    chunk: bytes
+    def __init__(self, chunk: _Optional[bytes] = ...) -> None: ...
+
+class UploadBundleResponse(_message.Message):
+    __slots__ = ("bundle", "name")
+    BUNDLE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    bundle: str
+    name: str
+    def __init__(self, bundle: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class BotChoice(_message.Message):
+    __slots__ = ("name", "bundle", "origin")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    BUNDLE_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    bundle: str
+    origin: str
+    def __init__(self, name: _Optional[str] = ..., bundle: _Optional[str] = ..., origin: _Optional[str] = ...) -> None: ...
+
+class StartTournamentRequest(_message.Message):
+    __slots__ = ("bots", "format", "cycles", "jobs", "seed", "sandbox")
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    CYCLES_FIELD_NUMBER: _ClassVar[int]
+    JOBS_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    SANDBOX_FIELD_NUMBER: _ClassVar[int]
+    bots: _containers.RepeatedCompositeFieldContainer[BotChoice]
+    format: _game_pb2.Format
+    cycles: int
+    jobs: int
+    seed: str
+    sandbox: bool
+    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., jobs: _Optional[int] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ...) -> None: ...
+
+class StartTournamentResponse(_message.Message):
+    __slots__ = ("tournament",)
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class ResumeTournamentRequest(_message.Message):
+    __slots__ = ("id", "jobs")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    JOBS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    jobs: int
+    def __init__(self, id: _Optional[str] = ..., jobs: _Optional[int] = ...) -> None: ...
+
+class ResumeTournamentResponse(_message.Message):
+    __slots__ = ("tournament",)
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class WatchTournamentRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class WatchTournamentResponse(_message.Message):
+    __slots__ = ("tournament",)
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class GetTournamentRequest(_message.Message):
+    __slots__ = ("id", "without_ratings")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    WITHOUT_RATINGS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    without_ratings: bool
+    def __init__(self, id: _Optional[str] = ..., without_ratings: _Optional[bool] = ...) -> None: ...
+
+class GetTournamentResponse(_message.Message):
+    __slots__ = ("tournament", "standings", "crosstable", "ratings")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    STANDINGS_FIELD_NUMBER: _ClassVar[int]
+    CROSSTABLE_FIELD_NUMBER: _ClassVar[int]
+    RATINGS_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    standings: _containers.RepeatedCompositeFieldContainer[Standing]
+    crosstable: _containers.RepeatedCompositeFieldContainer[CrosstableRow]
+    ratings: _containers.RepeatedCompositeFieldContainer[Rating]
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., crosstable: _Optional[_Iterable[_Union[CrosstableRow, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ...) -> None: ...
+
+class ListTournamentsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListTournamentsResponse(_message.Message):
+    __slots__ = ("tournaments",)
+    TOURNAMENTS_FIELD_NUMBER: _ClassVar[int]
+    tournaments: _containers.RepeatedCompositeFieldContainer[Tournament]
+    def __init__(self, tournaments: _Optional[_Iterable[_Union[Tournament, _Mapping]]] = ...) -> None: ...
+
+class CancelTournamentRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class CancelTournamentResponse(_message.Message):
+    __slots__ = ("tournament",)
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class VoidTournamentRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class VoidTournamentResponse(_message.Message):
+    __slots__ = ("tournament",)
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class GetIdentityRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class GetIdentityResponse(_message.Message):
+    __slots__ = ("organiser", "team", "deadline", "release")
+    ORGANISER_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    RELEASE_FIELD_NUMBER: _ClassVar[int]
+    organiser: bool
+    team: str
+    deadline: str
+    release: str
+    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ...) -> None: ...
+
+class TeamToken(_message.Message):
+    __slots__ = ("name", "token")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    token: str
+    def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
+
+class AddTeamsRequest(_message.Message):
+    __slots__ = ("names", "skip_existing")
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    SKIP_EXISTING_FIELD_NUMBER: _ClassVar[int]
+    names: _containers.RepeatedScalarFieldContainer[str]
+    skip_existing: bool
+    def __init__(self, names: _Optional[_Iterable[str]] = ..., skip_existing: _Optional[bool] = ...) -> None: ...
+
+class AddTeamsResponse(_message.Message):
+    __slots__ = ("teams",)
+    TEAMS_FIELD_NUMBER: _ClassVar[int]
+    teams: _containers.RepeatedCompositeFieldContainer[TeamToken]
+    def __init__(self, teams: _Optional[_Iterable[_Union[TeamToken, _Mapping]]] = ...) -> None: ...
+
+class Team(_message.Message):
+    __slots__ = ("name", "bots", "created_at")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    bots: _containers.RepeatedScalarFieldContainer[str]
+    created_at: str
+    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ...) -> None: ...
+
+class ListTeamsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListTeamsResponse(_message.Message):
+    __slots__ = ("teams",)
+    TEAMS_FIELD_NUMBER: _ClassVar[int]
+    teams: _containers.RepeatedCompositeFieldContainer[Team]
+    def __init__(self, teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ...) -> None: ...
+
+class RotateTokenRequest(_message.Message):
+    __slots__ = ("team", "organiser")
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    ORGANISER_FIELD_NUMBER: _ClassVar[int]
+    team: str
+    organiser: bool
+    def __init__(self, team: _Optional[str] = ..., organiser: _Optional[bool] = ...) -> None: ...
+
+class RotateTokenResponse(_message.Message):
+    __slots__ = ("team",)
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    team: TeamToken
+    def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ...) -> None: ...
+
+class RemoveTeamRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RemoveTeamResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Entrant(_message.Message):
+    __slots__ = ("name", "team", "version", "kind", "online")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    ONLINE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    team: str
+    version: str
+    kind: BotKind
+    online: bool
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ...) -> None: ...
+
+class SubmitBotRequest(_message.Message):
+    __slots__ = ("name", "team", "chunk")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    team: str
+    chunk: bytes
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+
+class SubmitBotResponse(_message.Message):
+    __slots__ = ("bot", "is_new", "problem", "log")
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    IS_NEW_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    LOG_FIELD_NUMBER: _ClassVar[int]
+    bot: Entrant
+    is_new: bool
+    problem: str
+    log: str
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ...) -> None: ...
+
+class EnterBuiltInRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class EnterBuiltInResponse(_message.Message):
+    __slots__ = ("bot",)
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    bot: Entrant
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ...) -> None: ...
+
+class ListBotsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListBotsResponse(_message.Message):
+    __slots__ = ("bots",)
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    bots: _containers.RepeatedCompositeFieldContainer[Entrant]
+    def __init__(self, bots: _Optional[_Iterable[_Union[Entrant, _Mapping]]] = ...) -> None: ...
+
+class WithdrawBotRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class WithdrawBotResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class RollBackBotRequest(_message.Message):
+    __slots__ = ("name", "version")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    version: str
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ...) -> None: ...
+
+class RollBackBotResponse(_message.Message):
+    __slots__ = ("bot",)
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    bot: Entrant
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ...) -> None: ...
+
+class DownloadBotRequest(_message.Message):
+    __slots__ = ("name", "version")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    version: str
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ...) -> None: ...
+
+class DownloadBotResponse(_message.Message):
+    __slots__ = ("chunk",)
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    chunk: bytes
+    def __init__(self, chunk: _Optional[bytes] = ...) -> None: ...
+
+class ChallengeRequest(_message.Message):
+    __slots__ = ("bot", "opponent", "hands", "rules")
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    bot: str
+    opponent: str
+    hands: int
+    rules: _game_pb2.Rules
+    def __init__(self, bot: _Optional[str] = ..., opponent: _Optional[str] = ..., hands: _Optional[int] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
+
+class ChallengeResponse(_message.Message):
+    __slots__ = ("match",)
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    match: Match
+    def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ...) -> None: ...
+
+class PlayDuelRequest(_message.Message):
+    __slots__ = ("bots", "format", "seed", "sandbox")
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    SANDBOX_FIELD_NUMBER: _ClassVar[int]
+    bots: _containers.RepeatedCompositeFieldContainer[BotChoice]
+    format: _game_pb2.Format
+    seed: str
+    sandbox: bool
+    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ...) -> None: ...
+
+class DuelDeal(_message.Message):
+    __slots__ = ("hands_won", "trick_margin")
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    TRICK_MARGIN_FIELD_NUMBER: _ClassVar[int]
+    hands_won: int
+    trick_margin: int
+    def __init__(self, hands_won: _Optional[int] = ..., trick_margin: _Optional[int] = ...) -> None: ...
+
+class PlayDuelResponse(_message.Message):
+    __slots__ = ("legs", "deals")
+    LEGS_FIELD_NUMBER: _ClassVar[int]
+    DEALS_FIELD_NUMBER: _ClassVar[int]
+    legs: _containers.RepeatedCompositeFieldContainer[Match]
+    deals: _containers.RepeatedCompositeFieldContainer[DuelDeal]
+    def __init__(self, legs: _Optional[_Iterable[_Union[Match, _Mapping]]] = ..., deals: _Optional[_Iterable[_Union[DuelDeal, _Mapping]]] = ...) -> None: ...
+
+class BackUpRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class BackUpResponse(_message.Message):
+    __slots__ = ("chunk",)
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    chunk: bytes
+    def __init__(self, chunk: _Optional[bytes] = ...) -> None: ...
+
+class GetMetricsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class GetMetricsResponse(_message.Message):
+    __slots__ = ("text",)
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    def __init__(self, text: _Optional[str] = ...) -> None: ...
