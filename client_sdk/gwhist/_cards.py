@@ -1,0 +1,106 @@
+"""Cards and suits."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NoReturn
+
+_RANKS = "23456789TJQKA"
+_LETTERS = "CDHS"
+_SYMBOLS = "♣♦♥♠"
+_AS_LETTER = str.maketrans(_SYMBOLS + "♧♢♡♤", _LETTERS * 2, "\N{VARIATION SELECTOR-16}")
+
+
+class Suit(IntEnum):
+    """A suit. `str(suit)` is its letter."""
+
+    CLUBS = 1
+    DIAMONDS = 2
+    HEARTS = 3
+    SPADES = 4
+
+    @classmethod
+    def parse(cls, text: str) -> "Suit":
+        """Read `D`, `d` or `♦`."""
+        letter = text.translate(_AS_LETTER).strip().upper()
+        if len(letter) != 1 or letter not in _LETTERS:
+            raise ValueError(f"{text!r} is not a suit: use C, D, H or S")
+        return cls(_LETTERS.index(letter) + 1)
+
+    @property
+    def symbol(self) -> str:
+        return _SYMBOLS[self - 1]
+
+    def __str__(self) -> str:
+        return _LETTERS[self - 1]
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __repr__(self) -> str:
+        return f"Suit.{self.name}"
+
+
+class Card(int):
+    """A card. Cards sort by suit, then rank.
+
+    `int(card)` is `16 * suit + rank`, its number on the wire. Being an int also gives a card the
+    same hash in every process, so a bot that loops over a set of cards stays repeatable.
+    """
+
+    rank: int
+    """2 to 14, ace high."""
+    suit: Suit
+
+    def __new__(cls, rank: int, suit: Suit) -> "Card":
+        if rank not in range(2, 15):
+            raise ValueError(f"{rank!r} is not a rank: use 2 to 14")
+        return BY_NUMBER[16 * Suit(suit) + rank]
+
+    @classmethod
+    def parse(cls, text: str) -> "Card":
+        """Read `TD`, `td`, `10D` or `10♦`."""
+        name = "".join(text.translate(_AS_LETTER).split()).upper().replace("10", "T")
+        if name not in _BY_NAME:
+            raise ValueError(
+                f"{text!r} is not a card: give a rank ({_RANKS}), then a suit, as in TD"
+            )
+        return _BY_NAME[name]
+
+    def beats(self, led: "Card", trump: Suit) -> bool:
+        """Whether this card, played in answer to `led`, takes the trick."""
+        return self > led if self.suit == led.suit else self.suit == trump
+
+    def __str__(self) -> str:
+        return f"{_RANKS[self.rank - 2]}{self.suit}"
+
+    __repr__ = __str__
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __reduce__(self) -> tuple[type["Card"], tuple[int, Suit]]:
+        return Card, (self.rank, self.suit)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Card cannot be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a Card cannot be changed")
+
+
+def _mint(rank: int, suit: Suit) -> Card:
+    card = int.__new__(Card, 16 * suit + rank)
+    vars(card).update(rank=rank, suit=suit)
+    return card
+
+
+DECK: tuple[Card, ...] = tuple(_mint(rank, suit) for suit in Suit for rank in range(2, 15))
+"""All 52 cards, by suit and then rank."""
+
+BY_NUMBER: dict[int, Card] = {int(card): card for card in DECK}
+_card_of = BY_NUMBER.__getitem__
+_BY_NAME = {str(card): card for card in DECK}
+
+
+def cards_of(numbers: Iterable[int]) -> tuple[Card, ...]:
+    return tuple(map(_card_of, numbers))

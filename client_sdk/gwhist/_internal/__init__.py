@@ -1,0 +1,1 @@
+"""What the SDK and the server share. None of it is public."""

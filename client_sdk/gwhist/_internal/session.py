@@ -1,0 +1,137 @@
+"""A remote bot's stay at an arena: match after match, across lost connections."""
+
+import os
+import random
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import grpc
+
+from gwhist._internal.channel import explain, is_tls_failure
+from gwhist._internal.stream import Responder, Stream
+from gwhist._internal.wire import VERDICTS
+from gwhist.v1.referee_pb2 import Hello, Leave, MatchEnd, PlayRequest, PlayResponse
+
+_FINAL = (
+    "UNAUTHENTICATED",
+    "PERMISSION_DENIED",
+    "INVALID_ARGUMENT",
+    "FAILED_PRECONDITION",
+    "UNIMPLEMENTED",
+)
+_FIRST_PAUSE_S = 0.05
+_LONGEST_PAUSE_S = 5.0
+_LONGEST_PAUSE_IN_A_MATCH_S = 0.5
+
+Dial = Callable[[], tuple[grpc.Channel, str]]
+"""Gives a new channel and the token to use on it."""
+
+
+class ConnectionRefused(Exception):
+    """The arena refused or dismissed the bot, and trying again would not help."""
+
+
+class Session:
+    def __init__(
+        self, dial: Dial, hello: Hello, responder: Responder, say: Callable[[str], None]
+    ) -> None:
+        self._dial, self._hello, self._responder, self._say = dial, hello, responder, say
+        self._stream: Stream | None = None
+        self._opponent = self._trouble = ""
+        self._pause_s = _FIRST_PAUSE_S
+        self._online = self._was_online = self._leaving = False
+
+    def run(self) -> None:
+        """Returns once the arena has said goodbye."""
+        with self._first_ctrl_c_leaves():
+            try:
+                while not self._visit():
+                    self._back_off()
+            finally:
+                self._responder.finish(MatchEnd(verdict="VERDICT_NO_RESULT"))
+
+    def _visit(self) -> bool:
+        """Use one stream for as long as it lasts. True if the stay is over."""
+        channel, token = self._dial()
+        stream = self._stream = Stream(channel, token, self._hello)
+        trouble = "the arena closed the connection"
+        try:
+            if self._leaving:
+                stream.send(PlayRequest(leave=Leave()))
+            for message in stream:
+                if message.HasField("goodbye"):
+                    if message.goodbye.dismissed:
+                        raise ConnectionRefused(f"disconnected, because {message.goodbye.reason}")
+                    return True
+                self._report(message)
+                if request := self._responder.respond(message):
+                    stream.send(request)
+                    _print_tracebacks(request)
+        except grpc.RpcError as error:
+            if error.code().name in _FINAL or (is_tls_failure(error) and not self._was_online):
+                raise ConnectionRefused(explain(error)) from None
+            is_lost = self._was_online and error.code() != grpc.StatusCode.RESOURCE_EXHAUSTED
+            trouble = "the connection was lost" if is_lost else explain(error)
+        finally:
+            self._online = False
+            stream.close()
+            channel.close()
+        if not self._trouble:
+            self._say(f"Offline: {trouble}. Trying again...")
+        self._trouble = trouble
+        return self._leaving and not self._responder.in_match
+
+    def _back_off(self) -> None:
+        # The clock runs during a match. The jitter keeps a class of bots from returning as one.
+        longest = _LONGEST_PAUSE_IN_A_MATCH_S if self._responder.in_match else _LONGEST_PAUSE_S
+        time.sleep(min(self._pause_s, longest) * random.SystemRandom().uniform(0.5, 1))
+        self._pause_s = min(2 * self._pause_s, _LONGEST_PAUSE_S)
+
+    def _report(self, message: PlayResponse) -> None:
+        kind = message.WhichOneof("message")
+        if kind == "welcome":
+            self._online = self._was_online = True
+            self._trouble, self._pause_s = "", _FIRST_PAUSE_S
+            self._say(f"Online as {message.welcome.name}, version {message.welcome.version}.")
+        elif kind == "match_start":
+            self._opponent = message.match_start.opponent
+            self._say(f"Playing {self._opponent} (key hash {message.match_start.key_hash.hex()})")
+        elif kind == "match_end":
+            end = message.match_end
+            verdict = VERDICTS.word(end.verdict).replace("_", " ").capitalize()
+            self._say(f"{verdict} against {self._opponent}: {end.hands_won}-{end.hands_lost}")
+            for fault in end.faults:
+                self._say(f"  Your fault, {fault}")
+        elif kind == "notice":
+            self._say(message.notice.text)
+
+    @contextmanager
+    def _first_ctrl_c_leaves(self) -> Iterator[None]:
+        def leave(*_: object) -> None:
+            if self._leaving or not (self._online or self._responder.in_match):
+                raise KeyboardInterrupt
+            self._leaving = True
+            if self._stream:
+                self._stream.send(PlayRequest(leave=Leave()))
+            if self._responder.in_match:
+                # Not through a buffered file, which the interrupted code may be writing to.
+                os.write(2, b"\nLeaving after this match. Ctrl-C again leaves now, and forfeits.\n")
+
+        if threading.current_thread() is not threading.main_thread():
+            yield
+            return
+        before = signal.signal(signal.SIGINT, leave)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+def _print_tracebacks(request: PlayRequest) -> None:
+    answer = request.answer
+    for failure in (request.ready.failure, answer.batch_failure, *answer.failures.values()):
+        print(failure.trace, end="", file=sys.stderr)

@@ -1,0 +1,79 @@
+"""Bots against each other in this process, for unit tests and training. There is no clock."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gwhist._bot import Bot, HandResult, MatchInfo, MatchResult
+from gwhist._cards import DECK
+from gwhist._game import PLAYS_IN_A_HAND, Game
+
+__all__ = ["LocalMatch", "deal", "play_match"]
+
+_TABLES = 100
+
+
+class LocalMatch(NamedTuple):
+    hands_won: tuple[int, int]
+    games: tuple[Game, ...]
+    """Finished. The first bot dealt, and so had seat 1, in the even-numbered ones."""
+
+    @property
+    def win_rate(self) -> float:
+        """The first bot's."""
+        return self.hands_won[0] / len(self.games)
+
+
+def deal(rng: random.Random, rules: str = "standard") -> Game:
+    """A new hand from a shuffled deck."""
+    deck = rng.sample(DECK, len(DECK))
+    return Game(deck[:13], deck[13:26], deck[26:], rules)
+
+
+def play_match(
+    first: Bot, second: Bot, hands: int = 100, *, rules: str = "standard", seed: int | None = None
+) -> LocalMatch:
+    """Play as the referee would, interleaved and with hooks, but let mistakes raise.
+
+    A seed fixes the deals and both bots' `rng`.
+    """
+    if not (isinstance(first, Bot) and isinstance(second, Bot)):
+        raise TypeError("play_match takes instances of Bot: write MyBot(), not MyBot")
+    if hands < 1:
+        raise ValueError(f"hands must be at least 1, not {hands}")
+    bots, rng, wins = (first, second), random.Random(seed), [0, 0]
+    names = [type(bot).__name__ for bot in bots]
+    games = [deal(rng, rules) for _ in range(hands)]
+    for side, bot in enumerate(bots):
+        if seed is not None:
+            bot.rng = random.Random(rng.getrandbits(64))
+        bot.on_match_start(MatchInfo(names[1 - side], rules, hands, None, _TABLES, 50, 10, ""))
+    for start in range(0, hands, _TABLES):
+        numbers = range(start, min(hands, start + _TABLES))
+        for _ in range(PLAYS_IN_A_HAND):
+            _play_round(bots, games, numbers)
+        for number in numbers:
+            for side, bot in enumerate(bots):
+                seat = _seat(side, number)
+                won = games[number].winner == seat
+                wins[side] += won
+                last_view = games[number].observe(seat, hand_number=number)
+                bot.on_hand_end(HandResult(number, won, None, last_view))
+    for side, bot in enumerate(bots):
+        won_count, lost_count = wins[side], wins[1 - side]
+        verdict = "won" if won_count > lost_count else "lost" if won_count < lost_count else "drawn"
+        bot.on_match_end(MatchResult(names[1 - side], verdict, won_count, lost_count, "", ()))
+    return LocalMatch((wins[0], wins[1]), tuple(games))
+
+
+def _seat(side: int, hand_number: int) -> int:
+    return (1 + side + hand_number) % 2
+
+
+def _play_round(bots: Sequence[Bot], games: list[Game], numbers: range) -> None:
+    waiting = [[n for n in numbers if games[n].turn == _seat(side, n)] for side in (0, 1)]
+    for bot, asked in zip(bots, waiting, strict=True):
+        if asked:
+            cards = bot.play_many([games[n].observe(games[n].turn, hand_number=n) for n in asked])
+            for number, card in zip(asked, cards, strict=True):
+                games[number].play(card)
