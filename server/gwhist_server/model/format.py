@@ -1,0 +1,81 @@
+"""How a match is played."""
+
+from dataclasses import dataclass
+
+from gwhist._internal.wire import RULES
+from gwhist.v1 import game_pb2
+from gwhist_server.errors import BadInput
+from gwhist_server.model.text import counted
+
+MOST_HANDS = 100_000
+MOST_PRACTICE_HANDS = 200
+MOST_TABLES = 5_000
+
+
+def check_range(option: str, value: float, lowest: float, highest: float) -> None:
+    if not lowest <= value <= highest:
+        raise BadInput(f"{option} must be from {lowest:,} to {highest:,}, not {value:,.10g}")
+
+
+@dataclass(frozen=True)
+class Format:
+    """Exactly one of `hands` and `first_to` is set."""
+
+    rules: str = "standard"
+    hands: int | None = 100
+    first_to: int | None = None
+    tables: int = 100
+    move_ms: float = 50.0
+    bank_s: float = 10.0
+
+    def __post_init__(self) -> None:
+        if self.rules not in ("standard", "free"):
+            raise BadInput("--rules must be standard or free")
+        if (self.hands is None) == (self.first_to is None):
+            raise BadInput("give either --hands or --first-to, not both")
+        if self.hands is not None:
+            check_range("--hands", self.hands, 1, MOST_HANDS)
+        if self.first_to is not None:
+            check_range("--first-to", self.first_to, 1, MOST_HANDS // 2)
+        check_range("--tables", self.tables, 1, MOST_TABLES)
+        check_range("--move-ms", self.move_ms, 0, 3_600_000)
+        check_range("--bank-s", self.bank_s, 0, 86_400)
+        if not self.move_ms and not self.bank_s:
+            raise BadInput("--move-ms and --bank-s cannot both be 0: no bot could play a card")
+
+    def hands_still_certain(self, wins: list[int]) -> int:
+        """How many more hands must end, whoever wins them."""
+        if self.first_to is not None:
+            return self.first_to - max(wins)
+        assert self.hands is not None
+        return self.hands - sum(wins)
+
+    def describe(self) -> str:
+        length = (
+            f"first to {self.first_to:,}" if self.first_to else counted(self.hands or 0, "hand")
+        )
+        return f"{length}, {self.rules} rules"
+
+    def pack(self) -> game_pb2.Format:
+        return game_pb2.Format(
+            rules=RULES.name(self.rules),
+            hands=self.hands,
+            first_to=self.first_to,
+            tables=self.tables,
+            move_ms=self.move_ms,
+            bank_s=self.bank_s,
+        )
+
+    @classmethod
+    def unpack(cls, packed: game_pb2.Format) -> "Format":
+        given = {field.name: value for field, value in packed.ListFields()}
+        given["rules"] = rules_named(packed.rules)
+        if "first_to" in given:
+            given["hands"] = None
+        return cls(**given)
+
+
+def rules_named(number: int) -> str:
+    if number and not RULES.word(number):
+        raise BadInput(f"this arena knows no rule set number {number}")
+    return RULES.word(number) or "standard"

@@ -1,0 +1,111 @@
+"""What happened in a match. A bot's `side` is 0 or 1, and side 0 deals the first hand."""
+
+import hashlib
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from gwhist_server.model.format import Format
+
+
+class FaultKind(StrEnum):
+    ILLEGAL = "illegal"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    DISCONNECT = "disconnect"
+    PROTOCOL = "protocol"
+    NO_SHOW = "no_show"
+
+
+class Outcome(StrEnum):
+    PLAYED = "played"
+    WALKOVER = "walkover"
+    NO_RESULT = "no_result"
+    NOT_PLAYED = "not_played"
+
+
+class MatchKind(StrEnum):
+    TOURNAMENT = "tournament"
+    LADDER = "ladder"
+    PRACTICE = "practice"
+    DUEL = "duel"
+
+
+@dataclass
+class Fault:
+    """All of one side's faults of one kind. `detail` describes the first."""
+
+    side: int
+    kind: str
+    detail: str
+    count: int = 1
+    hands: int = 0
+
+
+class Hand(NamedTuple):
+    """The deal is not kept: it follows from the key and the hand's number."""
+
+    plays: bytes
+    winner: int
+    forfeit: str | None = None
+
+
+@dataclass
+class Timing:
+    """How one side used its clock. It is not stored."""
+
+    startup_s: float = 0
+    turns: int = 0
+    thinking_s: float = 0
+    slowest_turn_s: float = 0
+    """The highest mean over one batch."""
+    lowest_bank_s: float = math.inf
+
+
+@dataclass
+class Record:
+    format: Format
+    outcome: Outcome
+    key: bytes = b""
+    hands: list[Hand] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    rated_wins: tuple[int, int] = (0, 0)
+    """Hands won as the ratings count them, which is less when many were forfeited together."""
+    logs: tuple[str, str] = ("", "")
+    note: str = ""
+    timings: tuple[Timing, Timing] = field(default_factory=lambda: (Timing(), Timing()))
+
+    @property
+    def hands_won(self) -> tuple[int, int]:
+        second = sum(hand.winner for hand in self.hands)
+        return len(self.hands) - second, second
+
+    @property
+    def points(self) -> tuple[float, float]:
+        if self.outcome == Outcome.WALKOVER:
+            return (0, 1) if self.faults[0].side == 0 else (1, 0)
+        if self.outcome != Outcome.PLAYED:
+            return 0, 0
+        first, second = self.hands_won
+        return (0.5, 0.5) if first == second else (1, 0) if first > second else (0, 1)
+
+
+def unplayed(format: Format, no_shows: list[Fault], key: bytes = b"") -> Record:
+    """The record of a match that one bot, or both, did not show for."""
+    outcome = Outcome.WALKOVER if len(no_shows) == 1 else Outcome.NO_RESULT
+    return Record(format, outcome, key, faults=no_shows)
+
+
+def hash_of(key: bytes) -> bytes:
+    return hashlib.sha256(key).digest() if key else b""
+
+
+def dealer_of(hand_number: int) -> int:
+    return hand_number % 2
+
+
+def seat_of(side: int, hand_number: int) -> int:
+    """Seat 1 is the dealer's. The mapping is its own inverse, so it also gives a seat's side."""
+    return 1 - (side ^ dealer_of(hand_number))

@@ -1,0 +1,77 @@
+"""Names, and making users' text safe to show."""
+
+import re
+import unicodedata
+from urllib.parse import parse_qs, urlsplit
+
+from gwhist_server.errors import BadInput
+
+_NAME_LENGTH = 32
+_TEAM_NAME_LENGTH = 64
+_NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{_NAME_LENGTH - 1}}}")
+# Control characters other than tab and newline, direction overrides, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def check_bot_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise BadInput(
+            f"{quoted(name)} cannot be a bot's name: use 1 to {_NAME_LENGTH} letters, digits, "
+            "'-' and '_', starting with a letter or digit"
+        )
+    return name
+
+
+def slug(file_stem: str) -> str:
+    """The nearest valid bot name: `Zoë's bot` gives `Zoe-s-bot`."""
+    plain = unicodedata.normalize("NFKD", file_stem).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall(r"[\w-]+", plain))
+    return words.lstrip("-_")[:_NAME_LENGTH] or "bot"
+
+
+def printable(text: str) -> str:
+    """The text with whatever could steer a terminal spelled out as an escape."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    line = printable(" ".join(text[: 4 * limit].split()))
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    """For quoting a value in an error message, however long or odd it is."""
+    return repr(text if len(text) <= 80 else text[:79] + "…")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def check_team_name(written: str) -> str:
+    """The name with its spaces and accents in one standard form."""
+    name = unicodedata.normalize("NFC", " ".join(written[:1000].split()))
+    if not 0 < len(name) <= _TEAM_NAME_LENGTH or printable(name) != name:
+        raise BadInput(
+            f"{quoted(written)} cannot be a team's name: use 1 to {_TEAM_NAME_LENGTH} characters, "
+            "none of them a control character"
+        )
+    return name
+
+
+def database_label(url: str) -> str:
+    """Which database a URL names, with no password, whether before the host or in the query."""
+    parts = urlsplit(url.strip())
+    sockets = parse_qs(parts.query).get("host", [])
+    return f"postgresql://{parts.netloc.rpartition('@')[2] or ''.join(sockets)}{parts.path}"
+
+
+def percent(part: float, whole: float) -> str:
+    return f"{part / whole:.1%}" if whole else "-"
+
+
+def duration(seconds: float) -> str:
+    minutes, hours = round(seconds / 60), seconds / 3600
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 120 else f"{hours:.1f} h"

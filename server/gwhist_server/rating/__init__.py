@@ -1,0 +1,1 @@
+"""Counts in, numbers out. No I/O."""

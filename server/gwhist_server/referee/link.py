@@ -1,0 +1,237 @@
+"""The referee's end of one bot's connection. It outlives any single stream."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from gwhist.v1.referee_pb2 import (
+    Answer,
+    Batch,
+    Goodbye,
+    MatchEnd,
+    MatchStart,
+    Notice,
+    PlayRequest,
+    PlayResponse,
+    Ready,
+    Welcome,
+)
+from gwhist_server.model.record import FaultKind
+from gwhist_server.referee.clock import wait_fairly
+
+# Late answers are innocent, but a flood of them would take the referee's time from other bots.
+MOST_STRAY_MESSAGES = 100
+_LONGEST_WRITE_S = 120
+
+_Outbox = asyncio.Queue[PlayResponse | None]
+
+
+class Stream(Protocol):
+    """A gRPC call's context, or whatever stands in for one."""
+
+    async def read(self) -> object: ...
+
+    async def write(self, message: PlayResponse, /) -> None: ...
+
+
+class Forfeit(Exception):
+    """A fault after which a bot plays no more in this match."""
+
+    def __init__(self, kind: FaultKind, detail: str) -> None:
+        super().__init__(detail)
+        self.kind = kind
+        self.detail = detail
+
+
+class Postponed(Exception):
+    """A remote bot's connection dropped before it was ready, so the match never began."""
+
+
+class Link:
+    """Sending never waits, so a bot that does not read holds up nobody."""
+
+    def __init__(self, name: str, version: str = "") -> None:
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when the bot comes, goes, or asks to leave."""
+        self.greeting = ""
+        """A notice to follow Welcome."""
+        self.leaving = False
+        self._welcome = PlayResponse(welcome=Welcome(name=name, version=version))
+        self._outbox: _Outbox | None = None
+        self._start: PlayResponse | None = None
+        self._question: PlayResponse | None = None
+        self._missed_end: PlayResponse | None = None
+        self._reply: asyncio.Future[Any] | None = None
+        self._forfeit: Forfeit | None = None
+        self._give_up_if_gone = False
+        self._last_batch_id = 0
+        self._strays = 0
+
+    @property
+    def online(self) -> bool:
+        return self._outbox is not None
+
+    async def start_match(self, start: MatchStart, limit_s: float, *, may_postpone: bool) -> Ready:
+        self._start, self._missed_end, self._strays = PlayResponse(match_start=start), None, 0
+        if may_postpone and not self.online:
+            raise Postponed
+        self._give_up_if_gone = may_postpone
+        try:
+            ready, _ = await self._ask(self._start, limit_s)
+        finally:
+            self._give_up_if_gone = False
+        if ready is None and may_postpone and not self.online:
+            raise Postponed
+        if ready is None:
+            state = "was not ready" if self.online else "had not connected"
+            raise Forfeit(FaultKind.NO_SHOW, f"it {state} after {limit_s:g} s")
+        assert isinstance(ready, Ready)
+        return ready
+
+    async def ask(self, message: PlayResponse, limit_s: float) -> tuple[Answer, float]:
+        """Send a batch. Returns the answer and the seconds to charge for it."""
+        self._last_batch_id += 1
+        message.batch.id = self._last_batch_id
+        answer, elapsed = await self._ask(message, limit_s)
+        if answer is None:
+            raise self._silence(message.batch, limit_s)
+        return answer, elapsed
+
+    def end_match(self, end: MatchEnd) -> None:
+        message = PlayResponse(match_end=end)
+        self._start = self._forfeit = None
+        self._missed_end = None if self.online else message
+        self._send(message)
+
+    def fail(self, forfeit: Forfeit) -> None:
+        """Ends the bot's match at its next turn, or now if it is being waited for."""
+        self._forfeit = self._forfeit or forfeit
+        self._resolve(None)
+
+    def notify(self, text: str) -> None:
+        self._send(PlayResponse(notice=Notice(text=text)))
+
+    def say_goodbye(self, reason: str, *, dismissed: bool = False) -> None:
+        self._send(PlayResponse(goodbye=Goodbye(reason=reason, dismissed=dismissed)))
+        self.hang_up()
+
+    def hang_up(self) -> None:
+        if self._outbox is not None:
+            self._outbox.put_nowait(None)
+            self._outbox = None
+            if self._give_up_if_gone:
+                self._resolve(None)
+            self.on_change()
+
+    async def carry(self, context: Stream) -> None:
+        """Serve one stream, whose Hello has been read, until it ends or another replaces it."""
+        self.say_goodbye("a newer connection under the same name took over", dismissed=True)
+        outbox = self._outbox = _Outbox()
+        self.leaving, self._strays = False, 0
+        self._send(self._welcome)
+        self._send(PlayResponse(notice=Notice(text=self.greeting)) if self.greeting else None)
+        self._send(self._missed_end or self._start)
+        if self._question is not self._start:
+            self._send(self._question)
+        self._missed_end = None
+        self.on_change()
+        reader = asyncio.create_task(self._read(context, outbox))
+        try:
+            while (message := await outbox.get()) is not None:
+                async with asyncio.timeout(_LONGEST_WRITE_S):
+                    await context.write(message)
+        except (grpc.aio.BaseError, asyncio.InvalidStateError, TimeoutError):
+            pass  # The bot went away in the middle of a write, or never reads.
+        finally:
+            reader.cancel()
+            if self._outbox is outbox:
+                self.hang_up()
+
+    async def _read(self, context: Stream, outbox: _Outbox) -> None:
+        try:
+            while isinstance(data := await context.read(), bytes) and self._outbox is outbox:
+                self._receive(data)
+        except grpc.aio.BaseError:
+            pass  # The stream broke, which is the same to us as its end.
+        if self._outbox is outbox:
+            self.hang_up()
+
+    def _receive(self, data: bytes) -> None:
+        try:
+            request = PlayRequest.FromString(data)
+        except DecodeError:
+            self._break_off("it sent bytes that are not a PlayRequest")
+            return
+        kind = request.WhichOneof("message")
+        asked = self._question or PlayResponse()
+        if kind == "answer" and not 0 < request.answer.batch_id <= self._last_batch_id:
+            self._break_off(f"it answered batch {request.answer.batch_id}, which was never sent")
+        elif kind == "answer" and request.answer.batch_id == asked.batch.id:
+            self._resolve(request.answer)
+        elif kind == "ready" and asked is self._start:
+            self._receive_ready(request.ready, asked.match_start)
+        elif kind == "leave" and not self.leaving:
+            self.leaving = True
+            self.on_change()
+        elif kind == "hello":
+            self._break_off("it sent a second Hello")
+        else:
+            self._drop_stray()
+
+    def _receive_ready(self, ready: Ready, start: MatchStart) -> None:
+        if ready.key_hash == start.key_hash:
+            self._resolve(ready)
+        elif not ready.key_hash:
+            self._break_off("its Ready did not repeat the key_hash of MatchStart")
+        else:
+            self._drop_stray()
+
+    def _drop_stray(self) -> None:
+        self._strays += 1
+        if self._strays > MOST_STRAY_MESSAGES:
+            self._break_off(f"it sent over {MOST_STRAY_MESSAGES} stale or needless messages")
+
+    def _break_off(self, detail: str) -> None:
+        if self._start is not None:
+            self.fail(Forfeit(FaultKind.PROTOCOL, detail))
+        self.say_goodbye(f"the bot broke the protocol: {detail}", dismissed=True)
+
+    async def _ask(self, message: PlayResponse, limit_s: float) -> tuple[Any, float]:
+        if self._forfeit:
+            raise self._forfeit
+        reply = self._reply = asyncio.get_running_loop().create_future()
+        self._question = message
+        self._send(message)
+        try:
+            elapsed = await wait_fairly(reply, limit_s)
+        finally:
+            self._question = self._reply = None
+        if elapsed is not None and reply.result() is not None:
+            self._strays = 0
+            return reply.result(), elapsed
+        if self._forfeit:
+            raise self._forfeit
+        return None, limit_s
+
+    def _resolve(self, reply: object) -> None:
+        if self._reply is not None:
+            self._reply.set_result(reply)
+            self._question = self._reply = None
+
+    def _send(self, message: PlayResponse | None) -> None:
+        if message is not None and self._outbox is not None:
+            self._outbox.put_nowait(message)
+
+    def _silence(self, batch: Batch, limit_s: float) -> Forfeit:
+        if not self.online:
+            detail = f"its connection was lost, and was not back within {limit_s:.3g} s"
+            return Forfeit(FaultKind.DISCONNECT, detail)
+        detail = (
+            f"it did not answer a batch of {len(batch.turns)} in the {limit_s:.3g} s that it had"
+        )
+        if self._strays:
+            detail += "; a stale or empty message was dropped"
+        return Forfeit(FaultKind.TIMEOUT, detail)

@@ -1,0 +1,102 @@
+"""Plays one match between two links."""
+
+import asyncio
+
+from gwhist import IllegalPlay
+from gwhist._cards import BY_NUMBER
+from gwhist.v1.referee_pb2 import Answer, Failure
+from gwhist_server.model.format import Format
+from gwhist_server.model.record import FaultKind, Outcome, Record, unplayed
+from gwhist_server.referee.link import Forfeit
+from gwhist_server.referee.player import Entry, Player
+from gwhist_server.referee.tables import Table, Tables
+
+
+async def play_match(
+    entries: tuple[Entry, Entry], format: Format, key: bytes, turnstile: asyncio.Lock | None = None
+) -> Record:
+    """The first entry deals the first hand. If this is cancelled, both bots are told so.
+
+    Matches that share an event loop share a turnstile. They then do their rounds one at a time,
+    and everything else on the loop waits for one round, not for one of every match.
+    """
+    players = Player(entries[0], 0, format), Player(entries[1], 1, format)
+    record = None
+    try:
+        for problem in await asyncio.gather(
+            players[0].start(key, opponent=entries[1].name),
+            players[1].start(key, opponent=entries[0].name),
+            return_exceptions=True,
+        ):
+            if problem:
+                raise problem
+        if no_shows := [fault for player in players for fault in player.faults.values()]:
+            record = unplayed(format, no_shows, key)
+        else:
+            record = await _play_hands(players, format, key, turnstile)
+        record.logs = players[0].log, players[1].log
+        record.timings = players[0].timing, players[1].timing
+        return record
+    finally:
+        for player in players:
+            player.end(record)
+
+
+async def _play_hands(
+    players: tuple[Player, Player], format: Format, key: bytes, turnstile: asyncio.Lock | None
+) -> Record:
+    tables = Tables(format, key)
+    out: list[tuple[Player, Forfeit]] = []
+    while not out and any(waiting := tables.next_round()):
+        # Both answers are in before either is applied, so nothing depends on who was quicker.
+        replies = await asyncio.gather(players[0].ask(waiting[0]), players[1].ask(waiting[1]))
+        if turnstile:
+            async with turnstile:
+                await asyncio.sleep(0)
+        out = [
+            (p, reply)
+            for p, reply in zip(players, replies, strict=True)
+            if isinstance(reply, Forfeit)
+        ]
+        for player, asked, reply in zip(players, waiting, replies, strict=True):
+            # Or a bot could leave at the last trick, and keep the hands that it was about to win.
+            if not out and isinstance(reply, Answer):
+                _apply(reply, player, asked, tables)
+        for player, forfeit in out:
+            lost = tables.forfeit_the_rest(player.side, forfeit.kind) if len(out) == 1 else 0
+            player.blame(forfeit.kind, forfeit.detail, hands=lost)
+        for table, hand in tables.take_just_closed():
+            for player in players:
+                player.hand_ended(table, hand)
+    faults = [fault for player in players for fault in player.faults.values()]
+    if len(out) == 2:
+        return Record(format, Outcome.NO_RESULT, key, tables.hands(), faults)
+    rated_wins = tables.rated_wins[0], tables.rated_wins[1]
+    return Record(format, Outcome.PLAYED, key, tables.hands(), faults, rated_wins)
+
+
+def _apply(answer: Answer, player: Player, asked: list[Table], tables: Tables) -> None:
+    if answer.HasField("batch_failure"):
+        failure = answer.batch_failure
+        tables.forfeit(asked, player.side, FaultKind.ERROR)
+        player.blame(FaultKind.ERROR, _reason(failure), hands=len(asked), trace=failure.trace)
+        return
+    for index, number in enumerate(answer.cards):
+        table = asked[index]
+        if number:
+            try:
+                tables.play(table, BY_NUMBER[number])
+                continue
+            except IllegalPlay as objection:
+                kind, reason, trace = FaultKind.ILLEGAL, str(objection), ""
+        else:
+            failure = answer.failures[index]
+            kind = FaultKind.ILLEGAL if failure.not_a_card else FaultKind.ERROR
+            reason, trace = _reason(failure), failure.trace
+        where = f"hand {table.number}, trick {len(table.game.plays) // 2 + 1}"
+        tables.forfeit([table], player.side, kind)
+        player.blame(kind, f"{where}: {reason}", hands=1, trace=trace)
+
+
+def _reason(failure: Failure) -> str:
+    return failure.summary or "it gave up without a reason"
