@@ -1,0 +1,149 @@
+"""Makes a bundle ready to run, once: unpacked, with its packages, and built."""
+
+import asyncio
+import json
+import shutil
+import tarfile
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO
+
+from gwhist_server.errors import DISK_FULL, BadInput, Outage
+from gwhist_server.hosting import bundle
+from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.launch import BACKGROUND, Launch, launch, resolve_command
+from gwhist_server.hosting.manifest import Manifest, manifest_in
+from gwhist_server.hosting.requirements import PACKAGES_FOLDER, pip_command
+from gwhist_server.hosting.sandbox import BOT_FOLDER, scratch_mount
+from gwhist_server.model.limits import MB, Limits
+from gwhist_server.model.program import Program
+
+# The build works on a copy in a file system of fixed size, and its result leaves as a tar stream,
+# so it never writes to the arena's disk. Links are replaced by what they point to; one that
+# points nowhere is left out, for which tar's status is 1.
+_BUILD_ON_A_COPY = (
+    'cp -R /source/. . && "$@" >&2 && '
+    "{ tar -c --dereference --hard-dereference --ignore-failed-read -f - .; [ $? -lt 2 ]; }"
+)
+
+
+class BuildFailed(Exception):
+    """The bundle's fault."""
+
+    def __init__(self, reason: str, log: str = "") -> None:
+        super().__init__(reason)
+        self.log = log
+
+
+async def prepare(program: Program, host: Host) -> tuple[Path, Manifest]:
+    """The folder to run it from, and how. Its zip must be in the host's cache."""
+    folder = host.folder(program)
+    ready = folder.with_suffix(".ready")
+    if not (ready.exists() and folder.exists()):
+        from filelock import AsyncFileLock  # Most matches never get here.
+
+        async with AsyncFileLock(folder.with_suffix(".lock"), run_in_executor=False):
+            if not (ready.exists() and folder.exists()):
+                ready.unlink(missing_ok=True)
+                # Kept from before the build, which may add files that would change it.
+                draft = folder.with_suffix(".draft")
+                draft.write_text(json.dumps(asdict(await _make(folder, program, host))))
+                draft.replace(ready)
+    return folder, Manifest(**json.loads(ready.read_text()))
+
+
+async def _make(folder: Path, program: Program, host: Host) -> Manifest:
+    await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+    try:
+        await asyncio.to_thread(bundle.unpack, host.archive(program.bundle), folder)
+        if program.sandboxed:
+            await _install_packages(folder, host)
+            await asyncio.to_thread(_open_to_readers, folder)
+        manifest = manifest_in(folder)
+        if manifest.build:
+            command = resolve_command(manifest.build, folder, sandboxed=host.confines(program))
+            if host.confines(program):
+                await _build_in_sandbox(command, folder, program, host)
+            else:
+                await _run("the build", Launch(command, cwd=folder), host.limits)
+    except Exception as error:
+        had_room = shutil.disk_usage(host.cache).free > MB
+        await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+        if isinstance(error, BuildFailed) and not had_room:
+            raise Outage(DISK_FULL, f"{host.cache} had no room for a build") from None
+        if isinstance(error, BuildFailed) and program.built_before:
+            raise RuntimeError(f"{program.name} could not be built again: {error}") from None
+        raise
+    return manifest
+
+
+async def _install_packages(folder: Path, host: Host) -> None:
+    try:
+        command = pip_command(folder, allowed=host.allow_requirements)
+    except BadInput as error:
+        raise BuildFailed(str(error)) from None
+    if command:
+        # Outside the sandbox, for the network. Installing wheels runs none of their code.
+        spec = Launch(command, cwd=host.cache, priority=BACKGROUND)
+        await _run("installing requirements.txt", spec, host.limits)
+        files = (folder / PACKAGES_FOLDER).rglob("*")
+        size = await asyncio.to_thread(sum, (file.lstat().st_size for file in files))
+        if size > host.limits.unpacked_mb * MB:
+            raise BuildFailed(f"its packages take more than {host.limits.unpacked_mb} MB")
+
+
+async def _build_in_sandbox(command: list[str], folder: Path, program: Program, host: Host) -> None:
+    room_mb = host.limits.unpacked_mb + host.limits.disk_mb
+    with tempfile.TemporaryFile(dir=host.cache) as result:
+        spec = Launch(
+            ["/bin/sh", "-c", _BUILD_ON_A_COPY, "build", *command],
+            env={"PYTHONPATH": f"{BOT_FOLDER}/{PACKAGES_FOLDER}"},
+            priority=BACKGROUND,
+            stdout=result,
+            sandbox=host.sandbox(program),
+            mounts=["--ro-bind", str(folder), "/source", *scratch_mount(BOT_FOLDER, room_mb)],
+            largest_file_mb=room_mb,
+        )
+        await _run("the build", spec, host.limits)
+        await asyncio.to_thread(_replace_with_result, folder, result, host.limits, room_mb)
+
+
+async def _run(what: str, spec: Launch, limits: Limits) -> None:
+    async with launch(spec) as launched:
+        try:
+            ending = await asyncio.wait_for(launched.ending(), limits.build_s)
+        except TimeoutError:
+            ending = f"took more than {limits.build_s:g} s"
+    if launched.process.exited.result() != 0:
+        raise BuildFailed(f"{what} {ending}", launched.process.log)
+
+
+def _replace_with_result(folder: Path, result: IO[bytes], limits: Limits, room_mb: int) -> None:
+    shutil.rmtree(folder)
+    folder.mkdir()
+    result.seek(0)
+    size, most_files = 0, 5 * limits.files
+    try:
+        with tarfile.open(fileobj=result, mode="r|") as archive:
+            for count, member in enumerate(archive):
+                size += member.size
+                if count > most_files or size > room_mb * MB:
+                    raise BadInput(f"it is over {most_files:,} files or {room_mb} MB")
+                if member.isreg() and (content := archive.extractfile(member)):
+                    bundle.write_file(folder.joinpath(*bundle.safe_parts(member.name)), content)
+    except (
+        BadInput,
+        tarfile.TarError,
+        FileExistsError,
+        IsADirectoryError,
+        NotADirectoryError,
+    ) as e:
+        raise BuildFailed(f"what the build left cannot be used: {e}") from None
+    _open_to_readers(folder)
+
+
+def _open_to_readers(folder: Path) -> None:
+    """Whatever the umask: under root, the sandbox runs as another user."""
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(0o755)

@@ -1,0 +1,162 @@
+"""Starts a command from a bundle, in the sandbox or outside it."""
+
+import asyncio
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from gwhist_server.hosting.process import Process, describe_exit, running
+from gwhist_server.hosting.sandbox import STARTED, Sandbox
+from gwhist_server.model.limits import MB
+
+_MEMORY_POLL_S = 0.1
+_PYTHON_SETTINGS = {
+    "PYTHONUNBUFFERED": "1",  # Or the last lines before a kill would be lost.
+    "PYTHONHASHSEED": "0",  # Or a seeded match would not repeat.
+    "PYTHONIOENCODING": "utf-8:replace",
+    "GRPC_VERBOSITY": "ERROR",
+    "GRPC_ENABLE_FORK_SUPPORT": "0",  # Its fork handlers can hang a bot that uses multiprocessing.
+}
+
+
+class SandboxFailure(Exception):
+    """The arena's fault, never the bot's."""
+
+
+@dataclass(frozen=True)
+class Priority:
+    """How a process shares the machine."""
+
+    core: int | None = None
+    nice: int = 0
+
+    def prefix(self) -> list[str]:
+        words = []
+        if self.core is not None and (taskset := shutil.which("taskset")):
+            words += [taskset, "--cpu-list", str(self.core)]
+        if self.nice and (nice := shutil.which("nice")):
+            words += [nice, "-n", str(self.nice)]
+        return words
+
+
+BACKGROUND = Priority(nice=10)
+"""For builds and trials, which must not take time from bots in rated matches."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    cwd: Path | None = None
+    env: Mapping[str, str] = field(default_factory=dict)
+    priority: Priority = field(default_factory=Priority)
+    stdout: IO[bytes] | None = None
+    sandbox: Sandbox | None = None
+    mounts: Sequence[str] = ()
+    largest_file_mb: int | None = None
+
+
+class Launched:
+    def __init__(self, process: Process, sandboxed: bool) -> None:
+        self.process = process
+        self._sandboxed = sandboxed
+        self._breach = ""
+
+    async def ending(self) -> str:
+        """Wait for the process to end, or pass a limit, and say which: `exited with status 1`."""
+        status = await asyncio.shield(self.process.exited)
+        # Bubblewrap reports a signal as a shell does.
+        return self._breach or describe_exit(
+            128 - status if self._sandboxed and 128 < status < 160 else status
+        )
+
+    async def watch_memory(self, limit_mb: int) -> None:
+        """A process's own limit misses its children and its shared mappings."""
+        with suppress(psutil.NoSuchProcess):
+            root = psutil.Process(self.process.pid)
+            while True:
+                await asyncio.sleep(_MEMORY_POLL_S)
+                if await asyncio.to_thread(_exceeds, root, limit_mb * MB):
+                    self._breach = f"used more than {limit_mb} MB of memory"
+                    self.process.kill()
+                    return
+
+
+def _exceeds(root: psutil.Process, limit: int) -> bool:
+    family = root.children(recursive=True)
+    # Forked children share most pages. PSS counts those once, but is slow to measure.
+    return sum(map(_rss, family)) > limit and sum(map(_pss, family)) > limit
+
+
+def _rss(process: psutil.Process) -> int:
+    try:
+        return process.memory_info().rss
+    except psutil.Error:
+        return 0
+
+
+def _pss(process: psutil.Process) -> int:
+    try:
+        return process.memory_full_info().pss
+    except psutil.Error:
+        return _rss(process)
+
+
+@asynccontextmanager
+async def launch(spec: Launch) -> AsyncIterator[Launched]:
+    async with AsyncExitStack() as stack:
+        command, inherited, marker = list(spec.command), [], ""
+        if sandbox := spec.sandbox:
+            largest = spec.largest_file_mb or sandbox.limits.disk_mb
+            confined = sandbox.command(command, spec.mounts, largest_file_mb=largest)
+            command, seccomp = stack.enter_context(confined)
+            env, inherited = sandbox.environment(), [seccomp]
+        else:
+            env = _trusted_environment()
+            marker = env["GWHIST_TOKEN"] = spec.env.get("GWHIST_TOKEN") or secrets.token_hex()
+        search_path = [spec.env.get("PYTHONPATH"), env.get("PYTHONPATH")]
+        env |= {**_PYTHON_SETTINGS, **spec.env}
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
+        process = await stack.enter_async_context(
+            running(
+                spec.priority.prefix() + command,
+                cwd=spec.cwd,
+                env=env,
+                marker=marker,
+                stdout=spec.stdout,
+                pass_fds=inherited,
+            )
+        )
+        launched = Launched(process, sandboxed=sandbox is not None)
+        if sandbox:
+            watcher = asyncio.create_task(launched.watch_memory(sandbox.limits.memory_mb))
+            stack.callback(watcher.cancel)
+        yield launched
+        ended_by_itself = process.exited.done()
+    if sandbox and ended_by_itself and process.first_byte != STARTED:
+        raise SandboxFailure(f"the sandbox did not start: {process.log.strip()}")
+
+
+def _trusted_environment() -> dict[str, str]:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GWHIST_")}
+    # So that `python` in a bot's own script has the SDK, and no proxy captures the referee's port.
+    env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), env.get("PATH", os.defpath)])
+    env["no_grpc_proxy"] = "127.0.0.1"
+    return env
+
+
+def resolve_command(words: Sequence[str], folder: Path, *, sandboxed: bool) -> list[str]:
+    """A command from bot.toml, as its author means it."""
+    program, arguments = words[0], words[1:]
+    if program in ("python", "python3", "py"):
+        return [sys.executable, *arguments]
+    if not os.path.isabs(program) and os.path.isfile(folder / program):
+        return [f"./{program}" if sandboxed else str(folder / program), *arguments]
+    return list(words)

@@ -1,0 +1,155 @@
+"""A child process that leaves nothing behind, and whose output is always read."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from gwhist_server.hosting.guard import guard
+
+LOG_BYTES = 64 * 1024
+_FULL_SPEED_BYTES = 64 * 2**20
+_THROTTLE_S = 0.02
+_DRAIN_S = 1.0
+_SHELL_STATUSES = {126: "the command cannot be run", 127: "the command was not found"}
+_POSIX = sys.platform != "win32"
+
+_KILL_GROUP = 'read group; read _; [ -z "$group" ] || kill -s KILL -- "-$group"'
+# The child reports itself, so there is no moment at which a kill would leave it unguarded.
+# The shell adds PWD, which would name the arena's folder inside a sandbox.
+_TELL_GUARD = 'echo $$ >&0; unset PWD; exec "$@" </dev/null'
+
+
+class Process(asyncio.SubprocessProtocol):
+    """Keeps the end of what the child prints."""
+
+    def __init__(self) -> None:
+        self.exited: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        """The exit status, negative for a signal."""
+        self.first_byte = b""
+        self._drained = asyncio.Event()
+        self._tail = bytearray()
+        self._printed = 0
+
+    @property
+    def pid(self) -> int:
+        return self._transport.get_pid()
+
+    @property
+    def log(self) -> str:
+        text = self._tail[-LOG_BYTES:].decode(errors="replace").replace("\0", "")
+        if self._printed <= LOG_BYTES:
+            return text
+        return f"[the first {self._printed - LOG_BYTES:,} bytes of output were dropped]\n{text}"
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.SubprocessTransport)
+        self._transport = transport
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.first_byte = self.first_byte or data[:1]
+        self._printed += len(data)
+        self._tail += data
+        if len(self._tail) > 2 * LOG_BYTES:
+            del self._tail[:-LOG_BYTES]
+        pipe = self._transport.get_pipe_transport(fd)
+        if self._printed > _FULL_SPEED_BYTES and isinstance(pipe, asyncio.ReadTransport):
+            # An endless flood must cost its author's time, not the referee's.
+            pipe.pause_reading()
+            asyncio.get_running_loop().call_later(_THROTTLE_S, pipe.resume_reading)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        self._drained.set()
+
+    def process_exited(self) -> None:
+        self.exited.set_result(self._transport.get_returncode() or 0)
+
+    def kill(self) -> None:
+        # Some systems refuse to signal a group that holds only zombies.
+        with suppress(ProcessLookupError, PermissionError):
+            if _POSIX:
+                os.killpg(self.pid, signal.SIGKILL)
+            else:
+                self._transport.kill()
+
+    async def stop(self, marker: str, since: float) -> None:
+        self.kill()
+        if marker:
+            _kill_marked(marker, since)
+        try:
+            await asyncio.wait([self.exited])
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._drained.wait(), _DRAIN_S)
+        finally:
+            self._transport.close()
+
+
+@asynccontextmanager
+async def running(
+    command: Sequence[str],
+    *,
+    cwd: Path | None,
+    env: Mapping[str, str],
+    marker: str = "",
+    stdout: IO[bytes] | None = None,
+    pass_fds: Sequence[int] = (),
+) -> AsyncIterator[Process]:
+    """Run a command; afterwards kill it with its descendants.
+
+    Descendants that left its process group are known by `marker`, the value of GWHIST_TOKEN that
+    they inherited. With `stdout`, only standard error is logged. A missing program is an exit
+    status and a line in the log.
+    """
+    since = time.time()
+    process = Process()
+    with guard(_KILL_GROUP) as killer:
+        starting = asyncio.create_task(
+            asyncio.get_running_loop().subprocess_exec(
+                lambda: process,
+                *(("/bin/sh", "-c", _TELL_GUARD, "sh") if killer else ()),
+                *command,
+                cwd=cwd,
+                env=env,
+                stdin=killer or subprocess.DEVNULL,
+                stdout=stdout or subprocess.PIPE,
+                stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
+                pass_fds=pass_fds,
+                start_new_session=_POSIX,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        )
+        try:
+            # Cancelled half-way, asyncio kills the child alone and waits for its descendants.
+            await asyncio.shield(starting)
+            yield process
+        finally:
+            await starting
+            await process.stop(marker, since)
+
+
+def _kill_marked(marker: str, since: float) -> None:
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            # Start times are only as exact as the boot time, which is in whole seconds.
+            if (
+                process.create_time() > since - 2
+                and process.environ().get("GWHIST_TOKEN") == marker
+            ):
+                process.kill()
+
+
+def describe_exit(status: int) -> str:
+    if status in _SHELL_STATUSES:
+        return f"exited with status {status} ({_SHELL_STATUSES[status]})"
+    if status >= 0:
+        return f"exited with status {status}"
+    return f"was killed by signal {-status} ({signal.strsignal(-status)})"

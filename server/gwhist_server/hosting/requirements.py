@@ -1,0 +1,59 @@
+"""A submitted bot's requirements.txt: plain names and versions, installed from wheels alone."""
+
+import re
+import sys
+from pathlib import Path
+
+from gwhist_server.errors import BadInput
+from gwhist_server.model.text import quoted
+from gwhist_server.model.validation import decoded
+
+PACKAGES_FOLDER = ".gwhist-packages"
+
+_ALWAYS_THERE = {"gwhist", "numpy", "grpcio", "protobuf"}
+_MOST_BYTES = 64 * 1024
+_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?"
+_VERSION = r"(?:==|!=|<=|>=|~=|<|>)[0-9][A-Za-z0-9.*+!]*"
+_REQUIREMENT = re.compile(rf"({_NAME})(?:\[{_NAME}(?:,{_NAME})*\])?(?:{_VERSION}(?:,{_VERSION})*)?")
+_ARCHIVE = re.compile(r"\.(whl|zip|tar|gz|bz2|xz|lz|lzma|tgz|tbz|txz|tlz)(\[.*)?$", re.IGNORECASE)
+
+
+def pip_command(folder: Path, *, allowed: bool) -> list[str] | None:
+    """None if there is nothing to install."""
+    file = folder / "requirements.txt"
+    if not file.is_file():
+        return None
+    if file.stat().st_size > _MOST_BYTES:
+        raise BadInput(f"requirements.txt is larger than {_MOST_BYTES // 1024} KB")
+    wanted = parse_requirements(file.read_bytes())
+    if wanted and not allowed:
+        raise BadInput(
+            f"requirements.txt asks for {wanted[0]}, but this arena installs no packages: use "
+            "numpy and the standard library, or ask the organiser to allow requirements"
+        )
+    if not wanted:
+        return None
+    return [
+        *(sys.executable, "-P", "-m", "pip", "install", "--only-binary", ":all:", "--no-input"),
+        *("--disable-pip-version-check", "--target", str(folder / PACKAGES_FOLDER), "--", *wanted),
+    ]
+
+
+def parse_requirements(data: bytes) -> list[str]:
+    """Those that the arena does not have already."""
+    wanted = []
+    for number, written in enumerate(decoded(data, "requirements.txt").splitlines(), 1):
+        line = re.sub(
+            r"\s*([][,]|[=!<>~]=?)\s*", r"\1", " ".join(written.partition("#")[0].split())
+        )
+        if not line:
+            continue
+        found = _REQUIREMENT.fullmatch(line)
+        if not found or _ARCHIVE.search(line):
+            raise BadInput(
+                f"requirements.txt, line {number}: {quoted(written)} is not allowed: give only a "
+                "package's name and version, like scipy==1.14.1"
+            )
+        if found[1].lower() not in _ALWAYS_THERE:
+            wanted.append(line)
+    return wanted
