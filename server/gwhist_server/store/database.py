@@ -1,0 +1,120 @@
+"""What the arena needs of a database: transactions, and a schema that is up to date."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+
+from gwhist_server.errors import DISK_FULL, ArenaError, BadInput, Outage
+from gwhist_server.model.text import one_line
+from gwhist_server.store.schema import metadata
+
+REVISIONS = ("v1",)
+"""Oldest first. Listed here because Alembic is slow to import, and seldom needed."""
+
+_FULL = ("disk is full", "No space left")
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Database(ABC):
+    def __init__(self, engine: Engine, label: str) -> None:
+        self.label = label
+        self._engine = engine
+        self._one_writer = threading.Lock()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view, which holds up no writer."""
+        with self._explaining(), self._reading() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """Writers take turns, so what one has read stays true, and ids are committed in order."""
+        with self._one_writer, self._explaining(), self._writing() as connection:
+            yield connection
+            connection.commit()
+
+    @abstractmethod
+    def claim(self) -> None:
+        """Become the one arena that plays matches for this database, until it is closed."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raises Outage if it is out of reach, or if the claim on it has been lost."""
+
+    @abstractmethod
+    def copy_to(self, file: Path) -> None:
+        """A consistent copy as a SQLite file, made while others go on writing."""
+
+    @abstractmethod
+    def _reading(self) -> AbstractContextManager[Connection]: ...
+
+    @abstractmethod
+    def _writing(self) -> AbstractContextManager[Connection]: ...
+
+    def _upgrading(self) -> AbstractContextManager[Connection]:
+        return self.write()
+
+    def upgrade(self) -> None:
+        with self.read() as db:
+            if self._revision(db) == REVISIONS[-1]:
+                return
+        with self._upgrading() as db:
+            if self._revision(db):
+                migrate(db)
+            else:
+                _create(db)
+
+    def _revision(self, db: Connection) -> str | None:
+        if not inspect(db).has_table("alembic_version"):
+            return None
+        found: str | None = db.scalar(text("SELECT version_num FROM alembic_version"))
+        if found is not None and found not in REVISIONS:
+            raise ArenaError(
+                f"{self.label} was written by a newer gwhist, or by another program, and has been "
+                "left untouched: upgrade gwhist, or choose another place for the data"
+            )
+        return found
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except DataError as error:
+            raise BadInput(f"that cannot be stored: {one_line(str(error.orig))}") from error
+        except DBAPIError as error:
+            cause = one_line(str(error.orig).partition("\n")[0])
+            cause += ": make this user the database's owner" * ("permission denied" in cause)
+            is_full = any(words in cause for words in _FULL)
+            summary = DISK_FULL if is_full else "the database cannot be used"
+            raise Outage(summary, f"{self.label}: {cause}") from error
+
+
+def migrate(db: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", f"{__package__}:migrations")
+    command.upgrade(config, "head")
+
+
+def _create(db: Connection) -> None:
+    """What `migrate` would make of an empty database, without the wait for Alembic."""
+    metadata.create_all(db, checkfirst=False)
+    db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
+    db.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": REVISIONS[-1]})

@@ -1,0 +1,35 @@
+"""The stored form of hands and logs. Old data is read with this, so it may only be added to."""
+
+import zlib
+from collections.abc import Iterable
+
+from gwhist_server.model.record import Hand
+
+_FORFEITS = (None, "illegal", "error", "timeout", "crash", "disconnect", "protocol")
+
+
+def pack_hands(hands: Iterable[Hand]) -> bytes:
+    """For each hand: a byte for the forfeit and the winner, a byte for the length, the plays."""
+    parts = (
+        bytes([2 * _FORFEITS.index(hand.forfeit) + hand.winner, len(hand.plays)]) + hand.plays
+        for hand in hands
+    )
+    return zlib.compress(b"".join(parts), 1)
+
+
+def unpack_hands(packed: bytes) -> list[Hand]:
+    data, hands, at = zlib.decompress(packed), [], 0
+    while at < len(data):
+        forfeit, winner = divmod(data[at], 2)
+        end = at + 2 + data[at + 1]
+        hands.append(Hand(data[at + 2 : end], winner, _FORFEITS[forfeit]))
+        at = end
+    return hands
+
+
+def pack_log(text: str) -> bytes:
+    return zlib.compress(text.encode(), 1)
+
+
+def unpack_log(packed: bytes) -> str:
+    return zlib.decompress(packed).decode()

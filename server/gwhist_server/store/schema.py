@@ -1,0 +1,139 @@
+"""The tables as they are today. Every change here needs a migration."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+teams = Table(
+    "teams",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    # Both are null once the team is removed: its name is free again, and its history stays.
+    Column("name_key", Text, unique=True),
+    Column("token_hash", Text, unique=True),
+    Column("created_at", Text, nullable=False),
+)
+
+bots = Table(
+    "bots",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False, unique=True),
+    Column("team_id", ForeignKey("teams.id")),
+    Column("status", Text, nullable=False),
+    Column("current_version_id", Integer),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("bot_id", ForeignKey("bots.id"), nullable=False),
+    Column("label", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("bundle", Text, nullable=False),
+    # Who made it, which need not be who owns the name today.
+    Column("team_id", ForeignKey("teams.id")),
+    Column("created_at", Text, nullable=False),
+    UniqueConstraint("bot_id", "label"),
+)
+
+bundle_chunks = Table(
+    "bundle_chunks",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("cycles", Integer, nullable=False),
+    Column("jobs", Integer),
+    Column("seed", Text),
+    Column("created_at", Text, nullable=False),
+    Column("bots", Integer, nullable=False),
+    Column("matches_done", Integer, nullable=False),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("tournament_id", ForeignKey("tournaments.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("version_id", ForeignKey("versions.id"), nullable=False),
+    Column("sandboxed", Boolean, nullable=False),
+    Column("origin", Text, nullable=False),
+)
+
+# A row appears only when its match is over. Side 0 is "first", and side 1 "second".
+matches = Table(
+    "matches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("tournament_id", ForeignKey("tournaments.id")),
+    Column("cycle", Integer),
+    Column("first_id", ForeignKey("versions.id"), nullable=False),
+    Column("second_id", ForeignKey("versions.id"), nullable=False),
+    Column("rules", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("first_points", Double, nullable=False),
+    Column("second_points", Double, nullable=False),
+    Column("first_won", Integer, nullable=False),
+    Column("second_won", Integer, nullable=False),
+    Column("first_rated_wins", Integer, nullable=False),
+    Column("second_rated_wins", Integer, nullable=False),
+    Column("first_faulted", Boolean, nullable=False),
+    Column("second_faulted", Boolean, nullable=False),
+    # Scheduled by the organiser, and not voided.
+    Column("official", Boolean, nullable=False),
+    # Official, played, and not a repeat of the same deals between the same versions.
+    Column("rated", Boolean, nullable=False),
+    Column("key_hash", LargeBinary, nullable=False),
+    Column("faults", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("finished_at", Text, nullable=False),
+    UniqueConstraint("tournament_id", "cycle", "first_id", "second_id"),
+    Index("matches_by_tournament", "tournament_id", "id"),
+    Index("matches_by_first", "first_id"),
+    Index("matches_by_second", "second_id"),
+    Index("matches_by_key_hash", "key_hash"),
+)
+
+# Apart from `matches`, so that lists and ratings never read the bulk.
+records = Table(
+    "records",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("format", Text, nullable=False),
+    Column("key", LargeBinary, nullable=False),
+    Column("hands", LargeBinary, nullable=False),
+    Column("first_log", LargeBinary, nullable=False),
+    Column("second_log", LargeBinary, nullable=False),
+)
