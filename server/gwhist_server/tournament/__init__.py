@@ -1,0 +1,1 @@
+"""Pairings, standings, and getting scheduled matches played."""

@@ -1,0 +1,100 @@
+"""A bot's process and a private referee port for it, for the length of one match."""
+
+import asyncio
+import os
+import secrets
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import grpc
+
+from gwhist.v1.referee_pb2 import Hello
+from gwhist_server.errors import Unauthenticated
+from gwhist_server.hosting.bot_process import bot_launch
+from gwhist_server.hosting.build import BuildFailed
+from gwhist_server.hosting.guard import scratch_folder
+from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.launch import Launched, Priority, launch
+from gwhist_server.model.program import Program
+from gwhist_server.model.record import FaultKind
+from gwhist_server.referee.link import Forfeit, Link
+from gwhist_server.referee.player import Entry
+from gwhist_server.referee.service import SERVER_OPTIONS, add_referee
+
+_PARTING_S = 5.0
+"""How long a bot has for its last hook."""
+_MOST_STREAMS = 100
+_LONGEST_SOCKET_FOLDER = 70
+_OPTIONS = [*SERVER_OPTIONS, ("grpc.max_allowed_incoming_connections", 8)]
+
+
+class HostedBot:
+    def __init__(self, program: Program, host: Host) -> None:
+        self.entry = Entry(program.name, Link(program.name), host.limits.startup_s)
+        self._token = secrets.token_urlsafe()
+        self._streams = 0
+        self._launched: Launched | None = None
+        self._build_log = ""
+
+    @property
+    def output(self) -> str:
+        printed = self._launched.process.log if self._launched else self._build_log
+        return self.without_token(printed)
+
+    def without_token(self, text: str) -> str:
+        return text.replace(self._token, "[token]")
+
+    async def let_finish(self) -> None:
+        """After MatchEnd, give the process a moment to run its hook and leave."""
+        was_online = self.entry.link.online
+        self.entry.link.say_goodbye("the match is over")
+        if self._launched and was_online:
+            await asyncio.wait([self._launched.process.exited], timeout=_PARTING_S)
+
+    async def _admit(self, token: str, _hello: Hello) -> Link:
+        self._streams += 1
+        if self._streams > _MOST_STREAMS:
+            detail = f"it opened more than {_MOST_STREAMS} streams"
+            self.entry.link.fail(Forfeit(FaultKind.PROTOCOL, detail))
+        if not secrets.compare_digest(token.encode(), self._token.encode()):
+            raise Unauthenticated("send the metadata 'authorization: Bearer ' + GWHIST_TOKEN")
+        return self.entry.link
+
+    async def _report_ending(self, launched: Launched) -> None:
+        self.entry.link.fail(Forfeit(FaultKind.CRASH, f"its process {await launched.ending()}"))
+
+    @classmethod
+    @asynccontextmanager
+    async def started(
+        cls, program: Program, host: Host, priority: Priority
+    ) -> AsyncIterator["HostedBot"]:
+        """A bot that cannot be built is still yielded, and fails to show."""
+        bot = cls(program, host)
+        async with AsyncExitStack() as stack:
+            # A server for each bot, so that neither can crowd the other out of it.
+            server = grpc.aio.server(options=_OPTIONS)
+            add_referee(server, bot._admit)
+            address = _listen(server, stack, on_a_socket=host.confines(program))
+            await server.start()
+            stack.push_async_callback(server.stop, None)
+            try:
+                spec = await bot_launch(program, host, priority, address, bot._token)
+            except BuildFailed as failure:
+                bot._build_log = failure.log
+                bot.entry.link.fail(Forfeit(FaultKind.NO_SHOW, str(failure)))
+            else:
+                bot._launched = await stack.enter_async_context(launch(spec))
+                stack.callback(asyncio.create_task(bot._report_ending(bot._launched)).cancel)
+            yield bot
+
+
+def _listen(server: grpc.aio.Server, stack: AsyncExitStack, *, on_a_socket: bool) -> str:
+    if not on_a_socket:
+        return f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    # A socket's path ends at 107 bytes.
+    fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_SOCKET_FOLDER
+    folder = stack.enter_context(scratch_folder(None if fits else "/tmp"))
+    server.add_insecure_port(f"unix:{folder}/referee")
+    (folder / "referee").chmod(0o666)
+    return f"unix:{folder}/referee"
