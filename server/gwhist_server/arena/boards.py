@@ -1,0 +1,146 @@
+"""Leaderboards and standings, kept up to date by adding only the results that are new."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from gwhist.v1.arena_pb2 import Rating
+from gwhist_server.arena.rating_process import Groups, Wins, rate_here
+from gwhist_server.store import bots, matches
+from gwhist_server.store.bots import Version
+from gwhist_server.store.database import Database
+from gwhist_server.tournament.ladder import ENOUGH_OPPONENTS
+from gwhist_server.tournament.tally import Tally
+
+if TYPE_CHECKING:
+    from gwhist_server.rating.model import Skill
+
+
+_TOURNAMENTS_KEPT = 4
+_MOST_VERSIONS_ON_A_SMALL_BOARD = 40
+
+
+class Board:
+    """A tally, and the ratings that follow from it."""
+
+    def __init__(self, rate: Callable[[Wins], Groups], *, rated_only: bool) -> None:
+        self._rate = rate
+        self.tally = Tally(rated_only=rated_only)
+        self.epoch = ""
+        self.may_lag = False
+        """Its ratings may be older than its tally, until `catch_up` is next called."""
+        self._groups: Groups | None = None
+        self._rated_up_to = 0
+        self.versions: Mapping[int, Version] = {}
+        self._snapshot = ""
+        self.lock = threading.Lock()
+
+    def read_versions(self, db: Connection) -> None:
+        if (snapshot := bots.snapshot(db)) != self._snapshot:
+            self.versions, self._snapshot = bots.by_id(db), snapshot
+
+    def restart(self, epoch: str) -> None:
+        self.tally, self.epoch, self._groups = Tally(rated_only=True), epoch, None
+
+    @property
+    def groups(self) -> Groups:
+        if self._groups is None or (self._rated_up_to != self.tally.last_id and not self.may_lag):
+            self._groups, self._rated_up_to = self._rate(self.tally.rated_wins), self.tally.last_id
+        return self._groups
+
+    def catch_up(self) -> None:
+        """Call this without the lock: readers go on while the ratings are solved."""
+        with self.lock:
+            tally, up_to = self.tally, self.tally.last_id
+            if self._groups is not None and up_to == self._rated_up_to:
+                return
+            wins = dict(tally.rated_wins)
+        groups = self._rate(wins)
+        with self.lock:
+            if tally is self.tally and up_to >= self._rated_up_to:
+                self._groups, self._rated_up_to = groups, up_to
+
+    def skill(self, version_id: int) -> "Skill | None":
+        return next((group[version_id] for group in self.groups if version_id in group), None)
+
+    def ranking(self, shown: Iterable[Version]) -> list[Rating]:
+        """Those of these versions that have a rating, by group and then best first."""
+        by_id = {version.id: version for version in shown}
+        groups = [{n: group[n] for n in group if n in by_id} for group in self.groups]
+        groups = sorted(filter(None, groups), key=len, reverse=True)
+        field = sum(map(len, groups))
+        rows = []
+        for number, skills in enumerate(groups, 1):
+            order = sorted(skills, key=lambda n: (-round(skills[n].rating, 9), by_id[n].name))
+            close = {n for n, below in pairwise(order) if skills[n].close_to(skills[below])}
+            for rank, version_id in enumerate(order, 1):
+                row = self.rating(by_id[version_id], skills[version_id], field)
+                row.rank, row.group, row.close_to_next = rank, number, version_id in close
+                rows.append(row)
+        return rows
+
+    def rating(self, version: Version, skill: "Skill", field: int) -> Rating:
+        totals = self.tally.totals[version.id]
+        opponents = {self.versions[other].bot_id for other in self.tally.matches[version.id]}
+        return Rating(
+            name=version.name,
+            version=version.label,
+            team=version.team,
+            mu=skill.mu,
+            sigma=skill.sigma,
+            rating=skill.rating,
+            hands=totals.hands,
+            hands_won=totals.hands_won,
+            faults=totals.faults,
+            provisional=len(opponents) < max(1, min(ENOUGH_OPPONENTS, field - 1)),
+        )
+
+
+class Boards:
+    """A board is locked for as long as it is in use."""
+
+    def __init__(self, database: Database) -> None:
+        self.rate: Callable[[Wins], Groups] = rate_here
+        self._database = database
+        self._lock = threading.Lock()
+        self._by_rules: dict[str, Board] = {}
+        self._by_tournament: OrderedDict[int, Board] = OrderedDict()
+
+    def catch_up(self, rules: str) -> None:
+        with self.of_rules(rules) as board:
+            pass
+        board.catch_up()
+
+    @contextmanager
+    def of_rules(self, rules: str, *, hurried: bool = False) -> Iterator[Board]:
+        """If `hurried`, a large board's ratings may be a moment old, rather than slow to come."""
+        with self._lock:
+            board = self._by_rules.setdefault(rules, Board(self.rate, rated_only=True))
+        with board.lock:
+            with self._database.read() as db:
+                if board.epoch != (epoch := matches.epoch(db)):
+                    board.restart(epoch)
+                board.tally.add(matches.official_results(db, rules, board.tally.last_id))
+                board.read_versions(db)
+            board.may_lag = hurried and len(board.versions) > _MOST_VERSIONS_ON_A_SMALL_BOARD
+            yield board
+
+    @contextmanager
+    def of_tournament(self, tournament_id: int) -> Iterator[Board]:
+        with self._lock:
+            board = self._by_tournament.setdefault(
+                tournament_id, Board(self.rate, rated_only=False)
+            )
+            self._by_tournament.move_to_end(tournament_id)
+            if len(self._by_tournament) > _TOURNAMENTS_KEPT:
+                self._by_tournament.popitem(last=False)
+        with board.lock:
+            with self._database.read() as db:
+                board.tally.add(matches.tournament_results(db, tournament_id, board.tally.last_id))
+                board.read_versions(db)
+            yield board

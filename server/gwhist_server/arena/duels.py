@@ -1,0 +1,90 @@
+"""The same deals, played from both sides."""
+
+import asyncio
+import secrets
+from collections import Counter
+from dataclasses import replace
+
+from gwhist import Game
+from gwhist._cards import cards_of
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena import field, lookup
+from gwhist_server.arena.access import Caller
+from gwhist_server.arena.core import Arena
+from gwhist_server.arena.results import describe_match
+from gwhist_server.arena.tournaments import check_seed
+from gwhist_server.errors import BadInput
+from gwhist_server.model.format import Format
+from gwhist_server.model.record import MatchKind, seat_of
+from gwhist_server.referee.deals import deal, draw_key
+from gwhist_server.store import matches
+from gwhist_server.store.tournaments import Contestant
+from gwhist_server.tournament.booking import Booking
+
+
+async def play_duel(
+    arena: Arena, caller: Caller, request: pb.PlayDuelRequest
+) -> pb.PlayDuelResponse:
+    caller.require_organiser()
+    format = Format.unpack(request.format)
+    first, second = await asyncio.to_thread(_choose, arena, caller, request)
+    seed = f"duel {request.seed if request.HasField('seed') else secrets.token_hex(32)}"
+
+    def play(pair: tuple[Contestant, Contestant], format: Format) -> asyncio.Future[int]:
+        return arena.scheduler.practise(Booking(pair, format, MatchKind.DUEL, seed))
+
+    def hands_in(match_id: int) -> int:
+        with arena.database.read() as db:
+            return sum(lookup.match(db, str(match_id)).hands_won)
+
+    async def play_both(format: Format) -> tuple[int, int]:
+        in_use = Counter([draw_key(seed)])
+        arena.keys_in_use += in_use
+        try:
+            there = play((first, second), format)
+            if format.first_to:
+                hands = await asyncio.to_thread(hands_in, await there)
+                format = replace(format, first_to=None, hands=hands or 1)
+            back = play((second, first), format)
+            return await there, await back
+        finally:
+            arena.keys_in_use -= in_use
+
+    # The legs go on if the caller leaves.
+    return await asyncio.to_thread(_compare, arena, *await asyncio.shield(play_both(format)))
+
+
+def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[Contestant]:
+    if len(request.bots) != 2:
+        raise BadInput("a duel takes two bots")
+    with arena.database.write() as db:
+        pair = [
+            field.choose(arena, db, caller, bot, sandbox=request.sandbox) for bot in request.bots
+        ]
+        check_seed(request.seed if request.HasField("seed") else None, pair)
+        for contestant in pair:
+            if contestant.is_remote:
+                raise BadInput(
+                    f"{contestant.version.name} is a remote bot, which could remember the first "
+                    "leg's cards: use `gwhist challenge` or a tournament"
+                )
+    return pair
+
+
+def _compare(arena: Arena, *leg_ids: int) -> pb.PlayDuelResponse:
+    with arena.database.read() as db:
+        legs = [describe_match(db, lookup.match(db, str(leg_id))) for leg_id in leg_ids]
+        (format, key, there), (_, _, back) = (matches.cards_of(db, leg_id) for leg_id in leg_ids)
+    response = pb.PlayDuelResponse(legs=legs)
+    if any(leg.outcome != pb.OUTCOME_PLAYED for leg in legs):
+        return response
+    for number, hands in enumerate(zip(there, back, strict=True)):
+        # The first bot is side 0 of the first leg, and side 1 of the second.
+        result = response.deals.add(hands_won=sum(hand.winner == n for n, hand in enumerate(hands)))
+        if not any(hand.forfeit for hand in hands):
+            for side, hand in enumerate(hands):
+                game = Game(*deal(key, number), format.rules)
+                for card in cards_of(hand.plays):
+                    game.play(card)
+                result.trick_margin += 2 * game.tricks_won[seat_of(side, number)] - 13
+    return response

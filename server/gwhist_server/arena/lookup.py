@@ -1,0 +1,55 @@
+"""From the names and ids that users type to what is stored, or to a helpful error."""
+
+import difflib
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from gwhist_server.errors import NotFound
+from gwhist_server.model.text import quoted
+from gwhist_server.store import bots, matches, tournaments
+from gwhist_server.store.bots import Version
+from gwhist_server.store.matches import Summary
+from gwhist_server.store.tournaments import Tournament
+
+
+def number(text: str) -> int:
+    """The id in the text, or 0, which nothing has."""
+    digits = text.strip().removeprefix("#")
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 10 else 0
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    by_lower = {one.lower(): one for one in known}
+    close = difflib.get_close_matches(name[:80].lower(), by_lower, n=1)
+    return f" (did you mean {by_lower[close[0]]}?)" if close else ""
+
+
+def versions_of(db: Connection, name: str) -> list[Version]:
+    if found := bots.versions_of(db, name):
+        return found
+    hint = suggestion(name, bots.names(db))
+    raise NotFound(
+        f"there is no bot {quoted(name)}{hint}: `gwhist ratings` lists those that played"
+    )
+
+
+def current_version(versions: list[Version]) -> Version:
+    return next((version for version in versions if version.is_current), versions[-1])
+
+
+def match(db: Connection, match_id: str) -> Summary:
+    if found := matches.get(db, number(match_id)):
+        return found
+    raise NotFound(f"there is no finished match {quoted(match_id)}: `gwhist matches` lists them")
+
+
+def tournament(db: Connection, tournament_id: str) -> Tournament:
+    """Without an id, the latest."""
+    if not tournament_id:
+        for latest in tournaments.newest(db, limit=1):
+            return latest
+        raise NotFound("there has been no tournament yet: start one with `gwhist tournament`")
+    if found := tournaments.get(db, number(tournament_id)):
+        return found
+    raise NotFound(f"there is no tournament {quoted(tournament_id)}")

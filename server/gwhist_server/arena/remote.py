@@ -1,0 +1,101 @@
+"""Lets remote bots in."""
+
+import asyncio
+import logging
+import re
+
+from sqlalchemy import Connection
+
+from gwhist.v1.referee_pb2 import Hello
+from gwhist_server.arena import entrants, lookup
+from gwhist_server.arena.access import Caller, token_hash
+from gwhist_server.arena.core import Arena
+from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.text import quoted
+from gwhist_server.referee.link import Link
+from gwhist_server.store import bots, tournaments
+from gwhist_server.store.bots import Source, Status, Version
+
+_LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}")
+
+log = logging.getLogger(__name__)
+
+
+async def admit(arena: Arena, token: str, hello: Hello) -> Link:
+    credentials = token_hash(token), hello.name.lower(), hello.version
+    # A bot in a match is on the clock, so its way back must not depend on the database.
+    if presence := arena.scheduler.lobby.in_a_match(credentials):
+        arena.quotas.connections.spend(presence.version.team_id)
+        return presence.link
+    caller = await asyncio.to_thread(arena.identify, token)
+    caller.require_team()
+    arena.quotas.connections.spend(caller.team_id)
+    if not _LABEL.fullmatch(hello.version):
+        raise BadInput(
+            f"{quoted(hello.version)} cannot be a version: use 1 to 64 letters, digits, '.', '+', "
+            "'-' and '_', starting with a letter or digit"
+        )
+
+    def register() -> tuple[Version, str]:
+        # Coming back must not wait for a long write: the bot's clock may be running.
+        with arena.database.read() as db:
+            for version in bots.versions_of(db, hello.name):
+                if _is_back(version, caller, hello):
+                    return version, _warning(db, version)
+        with arena.database.write() as db:
+            version = _register(arena, db, caller, hello)
+            return version, _warning(db, version)
+
+    version, warning = await asyncio.to_thread(register)
+    log.info("%s connected, version %s", version.name, version.label)
+    link = arena.scheduler.lobby.link_for(version, credentials)
+    link.greeting = warning
+    return link
+
+
+def _is_back(version: Version, caller: Caller, hello: Hello) -> bool:
+    return (
+        version.is_current
+        and (version.label, version.source) == (hello.version, Source.REMOTE)
+        and (version.status, version.team_id) == (Status.ENTRANT, caller.team_id)
+    )
+
+
+def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Version:
+    known = bots.versions_of(db, hello.name)
+    if not known:
+        entrants.check_deadline(arena, caller)
+    owner = entrants.claim_name(arena, db, caller, hello.name, caller.team_id)
+    same = next((version for version in known if version.label == hello.version), None)
+    if same and (same.source != Source.REMOTE or same.maker_id != owner):
+        raise ArenaError(f"version {same.label} of {same.name} is another bot: choose a new label")
+    is_entered = bool(known) and known[0].status == Status.ENTRANT
+    if same and same.is_current and is_entered:
+        return same
+    try:
+        entrants.check_deadline(arena, caller)
+        if is_entered and lookup.current_version(known).source != Source.REMOTE:
+            raise ArenaError(
+                f"{known[0].name} is a hosted bot, which this would replace: connect under "
+                f"another name with --name, or first run `gwhist withdraw {known[0].name}`"
+            )
+    except ArenaError:
+        # It may still finish the tournaments that began with it, without becoming current.
+        if same and same.id in tournaments.awaited_versions(db, same.bot_id).values():
+            return same
+        raise
+    if not same:
+        arena.quotas.remote_versions.spend(caller.team_id)
+    version = bots.add_version(db, hello.name, hello.version, Source.REMOTE, "", owner)
+    return bots.enter(db, version, Source.REMOTE, owner)
+
+
+def _warning(db: Connection, version: Version) -> str:
+    for tournament_id, version_id in tournaments.awaited_versions(db, version.bot_id).items():
+        awaited = bots.by_id(db, {version_id})[version_id]
+        if version_id != version.id and awaited.source == Source.REMOTE:
+            return (
+                f"Tournament {tournament_id} began with version {awaited.label}, and this one "
+                "cannot stand in for it. Connect that version, or its matches are walkovers."
+            )
+    return ""

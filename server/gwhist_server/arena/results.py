@@ -1,0 +1,129 @@
+"""Finished matches: lists, records and logs."""
+
+from collections.abc import Iterator, Mapping
+
+from sqlalchemy import Connection
+
+from gwhist._internal.wire import FAULT_KINDS, RULES, Words
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena import lookup
+from gwhist_server.arena.access import Caller
+from gwhist_server.arena.core import Arena
+from gwhist_server.errors import ArenaError, Forbidden, NotFound
+from gwhist_server.model.record import dealer_of
+from gwhist_server.model.text import quoted
+from gwhist_server.referee.deals import deal
+from gwhist_server.store import bots, matches
+from gwhist_server.store.bots import Version
+from gwhist_server.store.matches import Summary
+
+_PAGE = 500
+_OUTCOMES = Words(pb.Outcome)
+_KINDS = Words(pb.MatchKind)
+
+
+def pack_match(match: Summary, versions: Mapping[int, Version]) -> pb.Match:
+    pair = [versions[version_id] for version_id in match.version_ids]
+    return pb.Match(
+        id=str(match.id),
+        bots=[version.name for version in pair],
+        versions=[version.label for version in pair],
+        hands_won=match.hands_won,
+        points=match.points,
+        faults=[
+            pb.Fault(
+                bot=pair[fault.side].name,
+                kind=FAULT_KINDS.name(fault.kind),
+                detail=fault.detail,
+                count=fault.count,
+                hands=fault.hands,
+            )
+            for fault in match.faults
+        ],
+        outcome=_OUTCOMES.name(match.outcome),
+        kind=_KINDS.name(match.kind),
+        rules=RULES.name(match.rules),
+        rated=match.rated,
+        tournament=str(match.tournament_id or ""),
+        finished_at=match.finished_at,
+        note=match.note,
+    )
+
+
+def describe_match(db: Connection, match: Summary) -> pb.Match:
+    return pack_match(match, bots.by_id(db, set(match.version_ids)))
+
+
+def list_matches(
+    arena: Arena, caller: Caller, request: pb.ListMatchesRequest
+) -> Iterator[pb.ListMatchesResponse]:
+    caller.require_results()
+    with arena.database.read() as db:
+        tournament_id = lookup.tournament(db, request.tournament).id if request.tournament else None
+        names = filter(None, (request.bot, request.opponent))
+        involving = [[version.id for version in lookup.versions_of(db, name)] for name in names]
+    before_id = lookup.number(request.before) if request.before else None
+    wanted = request.limit or 2**32
+    while wanted:
+        with arena.database.read() as db:
+            page = matches.newest(
+                db,
+                limit=min(wanted, _PAGE),
+                before_id=before_id,
+                tournament_id=tournament_id,
+                involving=involving,
+            )
+            versions = bots.by_id(db, {one for match in page for one in match.version_ids})
+        if not page:
+            return
+        yield pb.ListMatchesResponse(matches=[pack_match(match, versions) for match in page])
+        before_id, wanted = page[-1].id, wanted - len(page)
+
+
+def get_record(
+    arena: Arena, caller: Caller, request: pb.GetRecordRequest
+) -> Iterator[pb.GetRecordResponse]:
+    caller.require_results()
+    with arena.database.read() as db:
+        match = lookup.match(db, request.match)
+        format, key, hands = matches.cards_of(db, match.id)
+        if key in arena.keys_in_use:
+            raise ArenaError(f"match {match.id} is a leg of a duel that is not over: ask later")
+        page = pb.GetRecordResponse(
+            match=describe_match(db, match), format=format.pack(), key=key, key_hash=match.key_hash
+        )
+    end = request.first_hand + request.limit if request.HasField("limit") else None
+    for number, hand in enumerate(hands[request.first_hand : end], request.first_hand):
+        if len(page.hands) == _PAGE:
+            yield page
+            page = pb.GetRecordResponse()
+        dealt = deal(key, number)
+        page.hands.add(
+            dealer=dealer_of(number),
+            winner=hand.winner,
+            forfeit=FAULT_KINDS.name(hand.forfeit),
+            leader_hand=bytes(dealt.leader_hand),
+            dealer_hand=bytes(dealt.dealer_hand),
+            stock=bytes(dealt.stock),
+            plays=hand.plays,
+        )
+    yield page
+
+
+def get_logs(arena: Arena, caller: Caller, request: pb.GetLogsRequest) -> pb.GetLogsResponse:
+    caller.require_team()
+    with arena.database.read() as db:
+        match = lookup.match(db, request.match)
+        versions = bots.by_id(db, set(match.version_ids))
+        texts = matches.logs_of(db, match.id)
+    asked = [
+        (versions[version_id], text)
+        for version_id, text in zip(match.version_ids, texts, strict=True)
+        if request.bot.lower() in ("", versions[version_id].name.lower())
+    ]
+    if not asked:
+        raise NotFound(f"{quoted(request.bot)} did not play in match {match.id}")
+    logs = [pb.Log(bot=one.name, text=text) for one, text in asked if caller.owns(one.maker_id)]
+    if not logs:
+        raise Forbidden("a team may read only its own bots' logs")
+    return pb.GetLogsResponse(logs=logs)

@@ -1,0 +1,256 @@
+"""Starting, following and reading round robins."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import repeat
+
+from gwhist._internal.wire import Words
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena import lookup
+from gwhist_server.arena.access import Caller
+from gwhist_server.arena.core import Arena
+from gwhist_server.arena.field import check_can_run, choose_field
+from gwhist_server.arena.settings import MOST_JOBS, MOST_MATCHES
+from gwhist_server.errors import ArenaError, BadInput, NotFound, Outage
+from gwhist_server.model.format import Format, check_range
+from gwhist_server.model.text import counted
+from gwhist_server.store import bots, matches, tournaments
+from gwhist_server.store.bots import Source, Status
+from gwhist_server.store.tournaments import Contestant, State, Tournament
+from gwhist_server.tournament.round_robin import RoundRobin
+
+_MOST_SEED_CHARACTERS = 200
+_SHORTEST_WATCH_S = 0.1
+_LONGEST_WATCH_S = 1.0
+_STATES = Words(pb.TournamentState)
+
+log = logging.getLogger(__name__)
+
+
+async def start_tournament(
+    arena: Arena, caller: Caller, request: pb.StartTournamentRequest
+) -> pb.StartTournamentResponse:
+    caller.require_organiser()
+    format = Format.unpack(request.format)
+    cycles = request.cycles if request.HasField("cycles") else 1
+    check_range("--cycles", cycles, 1, MOST_MATCHES)
+    jobs = _jobs_of(request)
+    seed = request.seed if request.HasField("seed") else None
+    arena.claim_play()
+
+    def create() -> Tournament:
+        with arena.database.write() as db:
+            field = choose_field(arena, db, caller, request.bots, sandbox=request.sandbox)
+            check_seed(seed, field)
+            for contestant in field:
+                if contestant.version.status == Status.GUEST:
+                    bots.make_current(db, contestant.version)
+            tournament = tournaments.add(db, field, format, cycles=cycles, jobs=jobs, seed=seed)
+            if tournament.matches_total > MOST_MATCHES:
+                raise BadInput(
+                    f"that makes {tournament.matches_total:,} matches, and the limit is "
+                    f"{MOST_MATCHES:,}: use fewer --cycles"
+                )
+            return tournament
+
+    async def create_and_schedule() -> Tournament:
+        tournament = await asyncio.to_thread(create)
+        await schedule(arena, tournament)
+        return tournament
+
+    # Once it is stored it must be played, even if the caller has gone.
+    tournament = await asyncio.shield(create_and_schedule())
+    return pb.StartTournamentResponse(tournament=pack_tournament(arena, tournament))
+
+
+def check_seed(seed: str | None, field: list[Contestant]) -> None:
+    if seed is None:
+        return
+    if len(seed) > _MOST_SEED_CHARACTERS:
+        raise BadInput(f"--seed can be at most {_MOST_SEED_CHARACTERS} characters")
+    for version in (contestant.version for contestant in field):
+        if version.source in (Source.SUBMITTED, Source.REMOTE):
+            raise BadInput(
+                f"--seed cannot be used with {version.name}, a {version.source} bot: it could "
+                "search for the seed, and so learn every hidden card"
+            )
+
+
+async def resume_tournament(
+    arena: Arena, caller: Caller, request: pb.ResumeTournamentRequest
+) -> pb.ResumeTournamentResponse:
+    caller.require_organiser()
+
+    def find() -> Tournament:
+        with arena.database.read() as db:
+            if request.id:
+                return lookup.tournament(db, request.id)
+            for latest in tournaments.newest(db, State.UNFINISHED, limit=1):
+                return latest
+        raise NotFound("there is no unfinished tournament to resume")
+
+    arena.claim_play()
+    tournament = await asyncio.to_thread(find)
+    if tournament.state != State.UNFINISHED:
+        raise ArenaError(
+            f"tournament {tournament.id} is {tournament.state}, so it cannot be resumed"
+        )
+    await schedule(arena, tournament, _jobs_of(request))
+    return pb.ResumeTournamentResponse(tournament=pack_tournament(arena, tournament))
+
+
+def _jobs_of(request: pb.StartTournamentRequest | pb.ResumeTournamentRequest) -> int | None:
+    if not request.HasField("jobs"):
+        return None
+    check_range("--jobs", request.jobs, 1, MOST_JOBS)
+    return request.jobs
+
+
+async def schedule(arena: Arena, tournament: Tournament, jobs: int | None = None) -> None:
+    def load() -> RoundRobin:
+        with arena.database.read() as db:
+            for contestant in tournaments.field_of(db, tournament.id):
+                check_can_run(arena, contestant)
+            return RoundRobin(db, tournament, jobs, arena.settings.wait_s)
+
+    if not arena.scheduler.playing(tournament.id):
+        arena.scheduler.add(await asyncio.to_thread(load))
+        left = counted(tournament.matches_total - tournament.matches_done, "match", "matches")
+        log.info("Tournament %s: %s bots, %s to play", tournament.id, tournament.bots, left)
+
+
+async def resume_all(arena: Arena) -> None:
+    with arena.database.read() as db:
+        unfinished = tournaments.newest(db, State.UNFINISHED)
+    for tournament in reversed(unfinished):
+        try:
+            await schedule(arena, tournament)
+        except Outage:
+            raise  # Better not to start than to leave it unplayed.
+        except ArenaError as error:
+            log.warning("Tournament %s cannot be resumed: %s", tournament.id, error)
+
+
+async def cancel_tournament(
+    arena: Arena, caller: Caller, request: pb.CancelTournamentRequest
+) -> pb.CancelTournamentResponse:
+    caller.require_organiser()
+    return pb.CancelTournamentResponse(tournament=await _stop(arena, request.id, State.CANCELLED))
+
+
+async def void_tournament(
+    arena: Arena, caller: Caller, request: pb.VoidTournamentRequest
+) -> pb.VoidTournamentResponse:
+    caller.require_organiser()
+    return pb.VoidTournamentResponse(tournament=await _stop(arena, request.id, State.VOIDED))
+
+
+async def _stop(arena: Arena, tournament_id: str, state: State) -> pb.Tournament:
+    def mark() -> Tournament:
+        with arena.database.write() as db:
+            tournament = lookup.tournament(db, tournament_id)
+            if state == State.CANCELLED and tournament.state in (State.FINISHED, State.VOIDED):
+                raise ArenaError(f"tournament {tournament.id} is already {tournament.state}")
+            tournaments.set_state(db, tournament.id, state)
+            if state == State.VOIDED:
+                matches.void(db, tournament.id)
+            return replace(tournament, state=state)
+
+    if not tournament_id:
+        raise BadInput("give the tournament's id: `gwhist tournaments` lists them")
+    tournament = await asyncio.to_thread(mark)
+    log.info("Tournament %s is %s", tournament.id, state)
+    if live := arena.scheduler.playing(tournament.id):
+        await arena.scheduler.drop(live)
+    return pack_tournament(arena, tournament)
+
+
+def list_tournaments(
+    arena: Arena, caller: Caller, request: pb.ListTournamentsRequest
+) -> pb.ListTournamentsResponse:
+    caller.require_results()
+    with arena.database.read() as db:
+        found = tournaments.newest(db)
+    return pb.ListTournamentsResponse(tournaments=[pack_tournament(arena, one) for one in found])
+
+
+def pack_tournament(arena: Arena, tournament: Tournament) -> pb.Tournament:
+    packed = pb.Tournament(
+        id=str(tournament.id),
+        state=_STATES.name(tournament.state),
+        format=tournament.format.pack(),
+        cycles=tournament.cycles,
+        bots=tournament.bots,
+        matches_total=tournament.matches_total,
+        matches_done=tournament.matches_done,
+        created_at=tournament.created_at,
+    )
+    if tournament.state == State.UNFINISHED and (live := arena.scheduler.playing(tournament.id)):
+        if live.seconds_left is not None:
+            packed.seconds_left = live.seconds_left
+        if outage := arena.scheduler.recorder.outage:
+            packed.waiting_for = f"the organiser: {outage}"
+        elif arena.scheduler.cluster and live.wants_worker and arena.scheduler.cluster.awaited:
+            packed.waiting_for = arena.scheduler.cluster.awaited
+        elif live.awaited:
+            more = f" and {len(live.awaited) - 5} more" if len(live.awaited) > 5 else ""
+            packed.waiting_for = f"{', '.join(live.awaited[:5])}{more} to connect"
+    return packed
+
+
+async def watch_tournament(
+    arena: Arena, caller: Caller, request: pb.WatchTournamentRequest
+) -> AsyncIterator[pb.WatchTournamentResponse]:
+    caller.require_results()
+
+    def read(tournament_id: str) -> Tournament:
+        with arena.database.read() as db:
+            return lookup.tournament(db, tournament_id)
+
+    tournament, reported = await asyncio.to_thread(read, request.id), None
+    while True:
+        packed = pack_tournament(arena, tournament)
+        if reported != (progress := (packed.state, packed.matches_done, packed.waiting_for)):
+            reported = progress
+            yield pb.WatchTournamentResponse(tournament=packed)
+        if tournament.state != State.UNFINISHED:
+            return
+        # From the store, not from memory: another process may be the one that plays.
+        await asyncio.gather(
+            asyncio.sleep(_SHORTEST_WATCH_S), arena.scheduler.wait_for_progress(_LONGEST_WATCH_S)
+        )
+        with suppress(Outage):  # `waiting_for` tells of it.
+            tournament = await asyncio.to_thread(read, str(tournament.id))
+
+
+def get_tournament(
+    arena: Arena, caller: Caller, request: pb.GetTournamentRequest
+) -> pb.GetTournamentResponse:
+    caller.require_results()
+    with arena.database.read() as db:
+        tournament = lookup.tournament(db, request.id)
+        field = {one.version.id: one.version for one in tournaments.field_of(db, tournament.id)}
+    response = pb.GetTournamentResponse(tournament=pack_tournament(arena, tournament))
+    with arena.boards.of_tournament(tournament.id) as board:
+        tally = board.tally
+        places = tally.places(field)
+        order = [version_id for _, version_id in places]
+        for place, version_id in places:
+            version = field[version_id]
+            response.standings.add(
+                place=place,
+                name=version.name,
+                team=version.team,
+                version=version.label,
+                **vars(tally.totals[version_id]),
+            )
+            response.crosstable.add(
+                hands_won=map(tally.hands_won[version_id].get, order, repeat(0)),
+                matches=map(tally.matches[version_id].get, order, repeat(0)),
+            )
+        if not request.without_ratings:
+            response.ratings.extend(board.ranking(field.values()))
+    return response

@@ -1,0 +1,137 @@
+"""Serves ArenaService by calling the arena's functions. It decides nothing itself."""
+
+import asyncio
+import inspect
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
+
+from gwhist.v1 import arena_pb2
+from gwhist_server.arena import (
+    backup,
+    duels,
+    entrants,
+    metrics,
+    practice,
+    ratings,
+    results,
+    submissions,
+    teams,
+    tournaments,
+    uploads,
+)
+from gwhist_server.arena.core import Arena
+from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.referee.service import token_of
+
+SERVICE = arena_pb2.DESCRIPTOR.services_by_name["ArenaService"]
+
+_ACTIONS: dict[str, Callable[..., Any]] = {
+    "UploadBundle": uploads.upload_bundle,
+    "StartTournament": tournaments.start_tournament,
+    "ResumeTournament": tournaments.resume_tournament,
+    "WatchTournament": tournaments.watch_tournament,
+    "GetTournament": tournaments.get_tournament,
+    "GetRatings": ratings.get_ratings,
+    "GetBot": ratings.get_bot,
+    "ListMatches": results.list_matches,
+    "GetRecord": results.get_record,
+    "GetLogs": results.get_logs,
+    "ListTournaments": tournaments.list_tournaments,
+    "CancelTournament": tournaments.cancel_tournament,
+    "VoidTournament": tournaments.void_tournament,
+    "GetIdentity": teams.get_identity,
+    "AddTeams": teams.add_teams,
+    "ListTeams": teams.list_teams,
+    "RotateToken": teams.rotate_token,
+    "RemoveTeam": teams.remove_team,
+    "SubmitBot": submissions.submit_bot,
+    "EnterBuiltIn": entrants.enter_built_in,
+    "ListBots": entrants.list_bots,
+    "WithdrawBot": entrants.withdraw_bot,
+    "RollBackBot": submissions.roll_back_bot,
+    "DownloadBot": submissions.download_bot,
+    "Challenge": practice.challenge,
+    "PlayDuel": duels.play_duel,
+    "BackUp": backup.back_up,
+    "GetMetrics": metrics.get_metrics,
+}
+
+_Context = grpc.aio.ServicerContext[Any, Any]
+
+log = logging.getLogger(__name__)
+
+
+def add_arena(server: grpc.aio.Server, arena: Arena) -> None:
+    handlers = {method.name: _handler(arena, method) for method in SERVICE.methods}
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)]
+    )
+
+
+def _handler(arena: Arena, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
+    action = _ACTIONS[method.name]
+
+    def parse(data: bytes) -> Any:
+        try:
+            return GetMessageClass(method.input_type).FromString(data)
+        except DecodeError:
+            raise BadInput(f"the request is not a {method.input_type.name}") from None
+
+    def arguments(request: Any, token: str) -> tuple[Any, ...]:
+        caller = arena.identify(token)
+        if method.client_streaming:
+            return arena, caller, (parse(data) async for data in request)
+        return arena, caller, parse(request)
+
+    async def respond_once(request: Any, context: _Context) -> Any:
+        async with _errors_as_status(arena, context):
+            token = token_of(context)
+            if inspect.iscoroutinefunction(action):
+                return await action(*await asyncio.to_thread(arguments, request, token))
+            # In one trip to a thread: each return waits its turn on a busy loop.
+            return await asyncio.to_thread(lambda: action(*arguments(request, token)))
+
+    async def respond_in_pages(request: Any, context: _Context) -> None:
+        async with _errors_as_status(arena, context):
+            pages = action(*await asyncio.to_thread(arguments, request, token_of(context)))
+            if inspect.isasyncgen(pages):
+                async for page in pages:
+                    await context.write(page)
+            else:
+                while (page := await asyncio.to_thread(next, pages, None)) is not None:
+                    await context.write(page)
+
+    serialize = GetMessageClass(method.output_type).SerializeToString
+    if method.server_streaming:
+        return grpc.unary_stream_rpc_method_handler(respond_in_pages, None, serialize)
+    if method.client_streaming:
+        return grpc.stream_unary_rpc_method_handler(respond_once, None, serialize)
+    return grpc.unary_unary_rpc_method_handler(respond_once, None, serialize)
+
+
+@asynccontextmanager
+async def _errors_as_status(arena: Arena, context: _Context) -> AsyncIterator[None]:
+    try:
+        yield
+    except ArenaError as error:
+        is_local = arena.is_local_token(token_of(context))
+        await context.abort(
+            grpc.StatusCode[error.status], error.in_full if is_local else str(error)
+        )
+    except grpc.aio.BaseError:
+        raise  # The caller has gone.
+    except OSError as error:
+        log.error("A request failed: %s", error)
+        await context.abort(
+            grpc.StatusCode.FAILED_PRECONDITION, f"the arena cannot use its disk: {error.strerror}"
+        )
+    except Exception:
+        log.exception("A request failed")
+        await context.abort(grpc.StatusCode.INTERNAL, "the arena failed; its log says how")
