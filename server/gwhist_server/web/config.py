@@ -1,0 +1,19 @@
+"""What the site's process is told when it starts. It is given no token and no data folder."""
+
+from dataclasses import dataclass
+
+from gwhist_server.model.limits import Limits
+
+
+@dataclass(frozen=True)
+class SiteConfig:
+    host: str
+    port: int
+    arena: str
+    """The arena's address on loopback."""
+    public_arena: str
+    """The one that teams use."""
+    tls_cert: str | None
+    tls_key: str | None
+    limits: Limits
+    games: int

@@ -1,0 +1,56 @@
+"""What the replay page is given. The browser only moves cards about: the rules stay here."""
+
+from typing import Any
+
+from gwhist._cards import cards_of
+from gwhist._internal.wire import FAULT_KINDS, RULES
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.errors import ArenaError
+from gwhist_server.model.documents import Document, record_document
+from gwhist_server.model.story import deal_of
+from gwhist_server.referee.verify import verify
+from gwhist_server.web.links import HANDS_ON_A_PAGE
+
+
+def verdict_on(record: pb.GetRecordResponse) -> Document:
+    """For a whole record."""
+    try:
+        verify(record_document(record))
+    except ArenaError as problem:
+        return {"verified": False, "problem": str(problem)}
+    return {"verified": True, "problem": ""}
+
+
+def replay_values(
+    record: pb.GetRecordResponse, hands: list[pb.Hand], first: int, reviews: dict[int, Any]
+) -> dict[str, Any]:
+    """`hands` are one page of the match, starting from hand number `first`."""
+    rules = RULES.word(record.format.rules)
+    return {
+        "match": record.match,
+        "record": record,
+        "page_starts": range(0, sum(record.match.hands_won), HANDS_ON_A_PAGE),
+        "replay": {
+            "id": record.match.id,
+            "bots": list(record.match.bots),
+            "first": first,
+            "hands": [_hand(hand, rules) for hand in hands],
+            "reviews": reviews,
+        },
+    }
+
+
+def _hand(hand: pb.Hand, rules: str) -> Document:
+    game, turns = deal_of(hand, rules), ["0"]
+    for card in cards_of(hand.plays):
+        game.play(card)
+        turns.append(str(game.turn))
+    piles = hand.leader_hand, hand.dealer_hand, hand.stock, hand.plays
+    return {
+        "dealer": hand.dealer,
+        "winner": hand.winner,
+        "forfeit": FAULT_KINDS.word(hand.forfeit),
+        # The seat to move, before each play and after the last.
+        "turns": "".join(turns),
+        "piles": [" ".join(map(str, cards_of(pile))) for pile in piles],
+    }

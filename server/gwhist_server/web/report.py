@@ -1,0 +1,68 @@
+"""Writes a tournament as files that need no server."""
+
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.model.documents import record_document
+from gwhist_server.model.review import review_document
+from gwhist_server.web.charts import CROSSTABLE_ROWS
+from gwhist_server.web.links import HANDS_ON_A_PAGE, ReportLinks
+from gwhist_server.web.render import STATIC, render
+from gwhist_server.web.replay import replay_values, verdict_on
+
+_LINKS = ReportLinks()
+_LATEST_MATCHES = 12
+
+
+def write_overview(
+    folder: Path, results: pb.GetTournamentResponse, matches: list[pb.Match]
+) -> None:
+    """Everything but the replays."""
+    shutil.copytree(STATIC, folder / "static")
+    for name, page in _overview_pages(results, matches):
+        (folder / name).write_text(page, encoding="utf-8")
+
+
+def _overview_pages(
+    results: pb.GetTournamentResponse, matches: list[pb.Match]
+) -> Iterator[tuple[str, str]]:
+    def page(template: str, **values: Any) -> str:
+        return render(template, _LINKS, results=results, **values)
+
+    id = results.tournament.id
+    for row in range(1, len(results.standings) + 1, CROSSTABLE_ROWS):
+        latest = matches[:_LATEST_MATCHES]
+        yield _LINKS.tournament(id, row), page("tournament.html", first_row=row, latest=latest)
+    yield _LINKS.tournament_ratings(id), page("tournament_ratings.html")
+    meetings: defaultdict[str, defaultdict[str, list[pb.Match]]]
+    meetings = defaultdict(lambda: defaultdict(list))
+    for match in reversed(matches):
+        first, second = match.bots
+        meetings[first][second].append(match)
+        meetings[second][first].append(match)
+    for row, standing in enumerate(results.standings):
+        name = standing.name
+        yield _LINKS.bot(name), page("report_bot.html", row=row, meetings=meetings[name])
+
+
+def write_replay(folder: Path, packed_record: bytes, reviewed_hands: int) -> None:
+    """Takes bytes, to be sent to another process."""
+    record = pb.GetRecordResponse.FromString(packed_record)
+    match, verdict = record.match, verdict_on(record)
+    document = json.dumps(record_document(record), separators=(",", ":"))
+    (folder / _LINKS.record(match.id)).write_text(document, encoding="utf-8")
+    for first in range(0, max(1, len(record.hands)), HANDS_ON_A_PAGE):
+        hands = record.hands[first : first + HANDS_ON_A_PAGE]
+        reviews = {
+            number: review_document(match, hand, number)
+            for number, hand in enumerate(hands, first)
+            if number < reviewed_hands
+        }
+        values = replay_values(record, hands, first, reviews)
+        page = render("match.html", _LINKS, verdict=verdict, **values)
+        (folder / _LINKS.match(match.id, first)).write_text(page, encoding="utf-8")

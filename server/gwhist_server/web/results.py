@@ -1,0 +1,113 @@
+"""The pages that show results."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
+
+from gwhist._internal.wire import RULES
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.errors import NotFound
+from gwhist_server.model.format import MOST_HANDS
+from gwhist_server.web.api import Rules
+from gwhist_server.web.links import HANDS_ON_A_PAGE
+from gwhist_server.web.replay import replay_values, verdict_on
+from gwhist_server.web.visit import Visiting
+
+_MATCHES_ON_A_PAGE = 100
+_LATEST_MATCHES = 12
+
+router = APIRouter()
+
+
+@router.get("/")
+def leaderboard(visit: Visiting, rules: Rules = "standard") -> Response:
+    client = visit.client
+    ratings = client.GetRatings(pb.GetRatingsRequest(rules=RULES.name(rules))).ratings
+    entrants = {bot.name: bot for bot in client.ListBots(pb.ListBotsRequest()).bots}
+    return visit.page(
+        "leaderboard.html",
+        rules=rules,
+        ratings=ratings,
+        entrants=entrants,
+        unrated=sorted(entrants.keys() - {row.name for row in ratings}, key=str.lower),
+        tournaments=client.ListTournaments(pb.ListTournamentsRequest()).tournaments,
+    )
+
+
+@router.get("/tournaments")
+def tournaments(visit: Visiting) -> Response:
+    found = visit.client.ListTournaments(pb.ListTournamentsRequest()).tournaments
+    return visit.page("tournaments.html", tournaments=found)
+
+
+@router.get("/tournaments/{id}")
+def tournament(
+    visit: Visiting, id: str, first_row: Annotated[int, Query(alias="from", ge=1)] = 1
+) -> Response:
+    client = visit.client
+    results = client.GetTournament(pb.GetTournamentRequest(id=id, without_ratings=True))
+    return visit.page(
+        "tournament.html",
+        results=results,
+        first_row=min(first_row, len(results.standings)),
+        latest=client.matches(tournament=id, limit=_LATEST_MATCHES),
+    )
+
+
+@router.get("/tournaments/{id}/ratings")
+def tournament_ratings(visit: Visiting, id: str) -> Response:
+    results = visit.client.GetTournament(pb.GetTournamentRequest(id=id))
+    return visit.page("tournament_ratings.html", results=results)
+
+
+@router.get("/bots/{name}")
+def bot(visit: Visiting, name: str, rules: Rules = "standard") -> Response:
+    client = visit.client
+    return visit.page(
+        "bot.html",
+        rules=rules,
+        bot=client.GetBot(pb.GetBotRequest(name=name, rules=RULES.name(rules))),
+        entrants={one.name: one for one in client.ListBots(pb.ListBotsRequest()).bots},
+        latest=client.matches(bot=name, limit=_LATEST_MATCHES),
+    )
+
+
+@router.get("/matches")
+def matches(
+    visit: Visiting, tournament: str = "", bot: str = "", opponent: str = "", before: str = ""
+) -> Response:
+    chosen = {"tournament": tournament, "bot": bot, "opponent": opponent}
+    found = visit.client.matches(**chosen, before=before, limit=_MATCHES_ON_A_PAGE + 1)
+    return visit.page(
+        "matches.html",
+        chosen={key: value for key, value in chosen.items() if value},
+        matches=found[:_MATCHES_ON_A_PAGE],
+        has_older=len(found) > _MATCHES_ON_A_PAGE,
+    )
+
+
+@router.get("/matches/{id}")
+def match(
+    visit: Visiting, id: str, hand: Annotated[int, Query(ge=0, le=MOST_HANDS)] = 0
+) -> Response:
+    first = hand - hand % HANDS_ON_A_PAGE
+    record = visit.client.record(id, first_hand=first, limit=HANDS_ON_A_PAGE)
+    total = sum(record.match.hands_won)
+    if hand and hand >= total:
+        raise NotFound(f"match {record.match.id} has no hand {hand}")
+    values = replay_values(record, list(record.hands), first, {})
+    # For a longer match the page asks, once it is shown.
+    verdict = verdict_on(record) if total <= HANDS_ON_A_PAGE else None
+    return visit.page("match.html", verdict=verdict, **values)
+
+
+@router.get("/api")
+@router.get("/docs")
+def to_api_docs() -> Response:
+    return RedirectResponse("/api/docs")
+
+
+@router.get("/api/docs")
+def api_docs(visit: Visiting) -> Response:
+    return visit.page("api.html", api=visit.request.app.openapi())

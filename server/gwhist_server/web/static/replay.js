@@ -1,0 +1,282 @@
+// Steps through recorded hands. The server says whose turn each play was, so no rule is here.
+"use strict";
+
+const match = JSON.parse(document.getElementById("replay").textContent);
+const byId = (id) => document.getElementById(id);
+const STAGE_ONE_PLAYS = 26;
+const AUTOPLAY_MS = 900;
+
+const hands = match.hands.map((hand, index) => {
+  const [leaderCards, dealerCards, stock, plays] = hand.piles.map((p) => (p ? p.split(" ") : []));
+  return {
+    ...hand,
+    number: match.first + index,
+    dealt: hand.dealer === 0 ? [dealerCards, leaderCards] : [leaderCards, dealerCards],
+    // From here on a player is an index into match.bots.
+    movers: [...hand.turns].map((seat) => (seat === "1" ? hand.dealer : 1 - hand.dealer)),
+    stock,
+    plays,
+  };
+});
+/** `play` counts the cards played so far. `view` is a player, or null for all cards. */
+const now = { hand: hands[0], play: 0, view: null };
+let autoplay = null;
+
+function positionAfter(hand, count) {
+  const held = hand.dealt.map((cards) => new Set(cards));
+  const position = { held, tricks: [0, 0], played: [], drawn: [] };
+  hand.plays.slice(0, count).forEach((card, index) => {
+    if (index % 2 === 0) Object.assign(position, { played: [], drawn: [] });
+    held[hand.movers[index]].delete(card);
+    position.played[hand.movers[index]] = card;
+    if (index % 2 === 0) return;
+    const winner = hand.movers[index + 1];
+    if (index < STAGE_ONE_PLAYS) {
+      position.drawn[winner] = hand.stock[index - 1];
+      position.drawn[1 - winner] = hand.stock[index];
+      position.drawn.forEach((drawn, player) => held[player].add(drawn));
+    } else {
+      position.tricks[winner] += 1;
+    }
+  });
+  return position;
+}
+
+/** In one bot's view, another's mistakes and later ones would give cards away. */
+function mistakesInView() {
+  const mistakes = match.reviews[now.hand.number]?.mistakes ?? [];
+  return mistakes.filter((one) => now.view === null || (one.side === now.view && one.play < now.play));
+}
+
+function addressOf(hand, play) {
+  const query = new URLSearchParams({ hand: hand.number, play });
+  if (now.view !== null) query.set("view", match.bots[now.view]);
+  return `?${query}`;
+}
+
+function linkTo(hand, play, className, ...children) {
+  const link = element("a", className, ...children);
+  link.href = addressOf(hand, play);
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go({ hand, play });
+  });
+  return link;
+}
+
+function drawCards(position, mistake) {
+  const { hand, play, view } = now;
+  const taken = 2 * Math.floor(play / 2);
+  const wasFaceUp = (card) => hand.stock.indexOf(card) % 2 === 0;
+  const marks = {};
+  position.drawn.forEach((card) => (marks[card] = "drawn"));
+  if (play > 0 && play % 2 === 0) marks[position.played[1 - hand.movers[play]]] = "beaten";
+  if (mistake) {
+    marks[mistake.played] = "mistake";
+    mistake.better.forEach((card) => (marks[card] = "better"));
+  }
+  const seat = (player) => {
+    const held = [...position.held[player]];
+    const cards = view === null || view === player ? held : held.filter(wasFaceUp);
+    return {
+      name: [element("span", `pip side-${player}`), " ", match.bots[player]],
+      tags: [hand.dealer === player && "dealer", tricksLabel(position.tricks[player])],
+      toMove: play < hand.plays.length && hand.movers[play] === player,
+      cards,
+      hidden: held.length - cards.length,
+      played: position.played[player],
+    };
+  };
+  const near = view ?? 0;
+  const stock = Math.max(0, hand.stock.length - taken);
+  const trump = hand.stock[0][1];
+  drawTable({ near: seat(near), far: seat(1 - near), trump, faceUp: hand.stock[taken], stock, marks });
+}
+
+function describe(mistake) {
+  const better = mistake.better.flatMap((card, n) => [n ? ", " : "", smallCard(card)]);
+  const cost = tricksLabel(mistake.tricks_lost) + (mistake.lost_the_hand ? " and the hand" : "");
+  return [smallCard(mistake.played), ` gave away ${cost}. Better: `, ...better, "."];
+}
+
+function caption(position, mistake) {
+  const { hand, play, view } = now;
+  const [next, other] = [match.bots[hand.movers[play]], match.bots[1 - hand.movers[play]]];
+  const words = [element("strong", "", `Trick ${Math.max(1, Math.ceil(play / 2))}. `)];
+  if (play === 0) {
+    words.push(`${next} is to lead, for `, smallCard(hand.stock[0]), ". ");
+  } else if (play % 2) {
+    words.push(`${other} leads `, smallCard(hand.plays[play - 1]), ". ");
+  } else if (play <= STAGE_ONE_PLAYS) {
+    const isSeen = view !== hand.movers[play];
+    const drawn = isSeen ? smallCard(hand.stock[play - 1]) : "a hidden card";
+    words.push(`${next} takes it, and `, smallCard(hand.stock[play - 2]), `; ${other} draws `, drawn, ". ");
+    if (play === STAGE_ONE_PLAYS) words.push("From here on, tricks count. ");
+  } else {
+    words.push(`${next} takes it. `);
+  }
+  if (mistake) words.push(element("strong", "bad", "Mistake: "), ...describe(mistake), " ");
+  if (play === hand.plays.length) {
+    const score = `${position.tricks[hand.winner]}–${position.tricks[1 - hand.winner]}`;
+    const how = hand.forfeit ? `by forfeit (${hand.forfeit})` : score;
+    words.push(element("strong", "", `${match.bots[hand.winner]} wins the hand ${how}.`));
+  }
+  return words;
+}
+
+function drawTricks(mistakes) {
+  const { hand, play, view } = now;
+  const stages = ["Stage one", "Stage two"].map((title) => element("div", "", element("p", "", title)));
+  const isShown = (index) => view === null || index < play;
+  for (let lead = 0; lead < hand.plays.length; lead += 2) {
+    const line = element("div", "line", element("span", "quiet", lead / 2 + 1));
+    hand.plays.slice(lead, lead + 2).forEach((card, offset) => {
+      const index = lead + offset;
+      const className = mistakes.some((one) => one.play === index) ? "mistake" : "";
+      const link = linkTo(hand, index + 1, className, isShown(index) ? smallCard(card) : "·");
+      link.tabIndex = -1; // The arrow keys reach these.
+      if (index + 1 === play) link.setAttribute("aria-current", "true");
+      line.append(link);
+    });
+    if (lead + 1 < hand.plays.length && isShown(lead + 1)) {
+      const pip = element("span", `pip side-${hand.movers[lead + 2]}`);
+      pip.title = `Taken by ${match.bots[hand.movers[lead + 2]]}`;
+      line.append(pip);
+    }
+    stages[lead < STAGE_ONE_PLAYS ? 0 : 1].append(line);
+  }
+  byId("tricks").replaceChildren(...stages);
+}
+
+function reviewParts(mistakes) {
+  const { hand, view } = now;
+  const review = match.reviews[hand.number];
+  const remark = (text) => element("p", "quiet", text);
+  if (hand.forfeit) return [remark("A forfeited hand has no review.")];
+  if (!review) return [remark(match.live ? "Solving…" : "This report has no review of this hand.")];
+  if (review.failed) return [remark("The review could not be fetched. Reload to try again.")];
+  const items = mistakes.map((one) =>
+    element("li", "", linkTo(hand, one.play + 1, "", `Trick ${one.trick}`), `, ${one.bot}: `, ...describe(one)),
+  );
+  const [first, second] = review.tricks_earned;
+  const earned = `With best play, ${match.bots[0]} takes ${first} and ${match.bots[1]} ${second}.`;
+  const heading = view === null ? earned : `${match.bots[view]}'s mistakes appear as it makes them.`;
+  const isPerfect = view === null && !items.length;
+  return [remark(heading), isPerfect ? element("p", "", "Both played perfectly.") : element("ul", "", ...items)];
+}
+
+async function fetched(address) {
+  const response = await fetch(address).catch(() => null);
+  return response?.ok ? response.json() : { failed: true };
+}
+
+async function askForReview({ number, forfeit }) {
+  if (!match.live || forfeit || number in match.reviews) return;
+  match.reviews[number] = null;
+  match.reviews[number] = await fetched(`/api/matches/${match.id}/hands/${number}/review`);
+  draw();
+}
+
+function draw() {
+  const { hand, play, view } = now;
+  const position = positionAfter(hand, play);
+  const mistakes = mistakesInView();
+  const mistake = mistakes.find((one) => one.play === play - 1);
+  const focused = byId("review").contains(document.activeElement) && document.activeElement.search;
+  drawCards(position, mistake);
+  drawTricks(mistakes);
+  byId("caption").replaceChildren(...caption(position, mistake));
+  byId("review").replaceChildren(...reviewParts(mistakes));
+  [...byId("review").querySelectorAll("a")].find((link) => link.search === focused)?.focus();
+  Object.assign(byId("scrub"), { max: hand.plays.length, value: play });
+  byId("hand").value = hands.indexOf(hand);
+  byId("view").value = view ?? "";
+  byId("permalink").href = addressOf(hand, play);
+  [...byId("strip").children].forEach((link, index) => {
+    link.ariaCurrent = hands[index] === hand ? "true" : null;
+  });
+}
+
+function go(change) {
+  Object.assign(now, change);
+  now.play = Math.max(0, Math.min(now.hand.plays.length, now.play));
+  draw();
+  askForReview(now.hand);
+  try {
+    history.replaceState(null, "", addressOf(now.hand, now.play));
+  } catch {
+    // Safari refuses while the slider is dragged quickly. The permalink is still right.
+  }
+}
+
+function changeHand(step) {
+  const hand = hands[hands.indexOf(now.hand) + step];
+  if (hand) go({ hand, play: 0 });
+  return hand;
+}
+
+function toggleAutoplay() {
+  const advance = () => {
+    if (now.play < now.hand.plays.length) go({ play: now.play + 1 });
+    else if (!changeHand(1)) toggleAutoplay();
+  };
+  autoplay = autoplay ? clearInterval(autoplay) : setInterval(advance, AUTOPLAY_MS);
+  byId("auto").textContent = autoplay ? "Pause" : "Play";
+}
+
+const KEYS = {
+  arrowleft: () => go({ play: now.play - 1 }),
+  arrowright: () => go({ play: now.play + 1 }),
+  home: () => go({ play: 0 }),
+  end: () => go({ play: Infinity }),
+  " ": toggleAutoplay,
+  p: () => changeHand(-1),
+  n: () => changeHand(1),
+  v: () => go({ view: now.view === null ? 0 : now.view === 0 ? 1 : null }),
+  m: () => {
+    const all = match.reviews[now.hand.number]?.mistakes ?? [];
+    const mistakes = all.filter((one) => now.view === null || one.side === now.view);
+    const next = mistakes.find((one) => one.play >= now.play) ?? mistakes[0];
+    if (next) go({ play: next.play + 1 });
+  },
+};
+
+function start() {
+  hands.forEach((hand, index) => {
+    byId("hand").add(new Option(`${hand.number}: won by ${match.bots[hand.winner]}`, index));
+    const link = linkTo(hand, 0, `side-${hand.winner} ${hand.forfeit && "forfeited"}`, hand.number);
+    link.tabIndex = -1; // The list of hands above is the keyboard's way.
+    byId("strip").append(link);
+  });
+  byId("hand").onchange = ({ target }) => go({ hand: hands[target.value], play: 0 });
+  byId("view").onchange = ({ target }) => go({ view: target.value ? Number(target.value) : null });
+  byId("scrub").oninput = ({ target }) => go({ play: Number(target.value) });
+  byId("back").onclick = KEYS.arrowleft;
+  byId("forward").onclick = KEYS.arrowright;
+  byId("auto").onclick = toggleAutoplay;
+  document.addEventListener("keydown", (event) => {
+    const action = KEYS[event.key.toLowerCase()];
+    const isTaken = event.target.matches(event.key === " " ? "select, button" : "select");
+    if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  });
+  const query = new URLSearchParams(location.search);
+  const view = match.bots.findIndex((bot) => bot.toLowerCase() === query.get("view")?.toLowerCase());
+  now.hand = hands[query.get("hand") - match.first] ?? hands[0];
+  now.view = view < 0 ? null : view;
+  now.play = Math.max(0, Math.min(now.hand.plays.length, parseInt(query.get("play")) || 0));
+  draw();
+  askForReview(now.hand);
+}
+
+async function askForVerdict(tag) {
+  const { failed, verified, problem } = await fetched(tag.dataset.ask);
+  const verdict = verified ? "✓ Deals verified" : `✗ Does not verify: ${problem}`;
+  tag.textContent = failed ? "The deals could not be checked" : verdict;
+  tag.classList.add(verified ? "good" : "bad");
+}
+
+if (hands.length) start();
+if (byId("verdict").dataset.ask) askForVerdict(byId("verdict"));

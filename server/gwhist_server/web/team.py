@@ -1,0 +1,165 @@
+"""My team: signing in, uploading, practising and reading logs."""
+
+import asyncio
+import shutil
+import tempfile
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from typing import IO, Annotated, Any
+
+import grpc
+from fastapi import APIRouter, Form, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
+from starlette.datastructures import UploadFile
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_bots import BUILT_INS
+from gwhist_server.errors import ArenaError, BadInput, OverLimit, Unauthenticated
+from gwhist_server.hosting.bundle import pack
+from gwhist_server.hosting.guard import scratch_folder
+from gwhist_server.model.format import MOST_PRACTICE_HANDS
+from gwhist_server.model.limits import Limits
+from gwhist_server.model.text import check_bot_name, slug
+from gwhist_server.rpc.client import CHUNK_BYTES, Client
+from gwhist_server.web.guard import UPLOAD_PATH
+from gwhist_server.web.visit import Visit, Visiting
+
+_LATEST_MATCHES = 20
+_LONGEST_UPLOAD_S = 3600
+_Field = Annotated[str, Form()]
+
+router = APIRouter()
+_uploading: set[str] = set()
+
+
+@router.get("/team")
+def team(visit: Visiting) -> Response:
+    return _team_page(visit) if visit.token else visit.page("sign_in.html", problem="")
+
+
+def _team_page(visit: Visit, status: int = 200, **outcome: Any) -> Response:
+    client = visit.client
+    me = client.GetIdentity(pb.GetIdentityRequest())
+    entrants = client.ListBots(pb.ListBotsRequest()).bots
+    mine = [bot for bot in entrants if bot.team == me.team]
+    return visit.page(
+        "team.html",
+        status,
+        me=me,
+        mine=mine,
+        opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants)]),
+        latest=_latest_matches(client, mine),
+        most_hands=MOST_PRACTICE_HANDS,
+        **{"trial": None, "practice": None, "problem": ""} | outcome,
+    )
+
+
+def _latest_matches(client: Client, bots: list[pb.Entrant]) -> list[pb.Match] | None:
+    """None while results are closed to teams."""
+    try:
+        found = [one for bot in bots for one in client.matches(bot=bot.name, limit=_LATEST_MATCHES)]
+    except grpc.RpcError as error:
+        if error.code() == grpc.StatusCode.PERMISSION_DENIED:
+            return None
+        raise
+    unique = {match.id: match for match in found}.values()
+    return sorted(unique, key=lambda match: -int(match.id))[:_LATEST_MATCHES]
+
+
+@router.post("/team/sign-in")
+def sign_in(visit: Visiting, proof: _Field = "", token: _Field = "") -> Response:
+    visit.check_form(proof)
+    try:
+        if not token.strip():
+            raise BadInput("paste the token that the organiser gave you")
+        visit.client_with(token).GetIdentity(pb.GetIdentityRequest())
+    except (ArenaError, grpc.RpcError) as error:
+        return visit.page("sign_in.html", 401, problem=_reason(error))
+    visit.sign_in(token.strip())
+    return RedirectResponse("/team", 303)
+
+
+@router.post("/team/sign-out")
+def sign_out(visit: Visiting, proof: _Field = "") -> Response:
+    visit.check_form(proof)
+    visit.sign_out()
+    return RedirectResponse("/team", 303)
+
+
+@router.post(UPLOAD_PATH)
+async def submit(visit: Visiting) -> Response:
+    # The body is read last, so that a stranger cannot make the site store anything.
+    if not (token := visit.token.strip()):
+        raise Unauthenticated("sign in to upload a bot")
+    await run_in_threadpool(visit.client.GetIdentity, pb.GetIdentityRequest())
+    if token in _uploading:
+        raise OverLimit("your team has an upload under way: wait for it to end")
+    _uploading.add(token)
+    try:
+        async with asyncio.timeout(_LONGEST_UPLOAD_S):
+            form = await visit.request.form(max_files=1, max_fields=4)
+        try:
+            visit.check_form(form.get("proof"))
+            return await run_in_threadpool(
+                _submit, visit, form.get("file"), str(form.get("name", ""))
+            )
+        finally:
+            await form.close()
+    finally:
+        _uploading.discard(token)
+
+
+def _submit(visit: Visit, upload: object, name: str) -> Response:
+    try:
+        with tempfile.TemporaryFile() as archive:
+            name = _pack(upload, archive, name.strip(), visit.config.limits)
+            archive.seek(0)
+            chunks = iter(partial(archive.read, CHUNK_BYTES), b"")
+            trial = visit.client.SubmitBot(pb.SubmitBotRequest(name=name, chunk=c) for c in chunks)
+    except (ArenaError, grpc.RpcError) as error:
+        return _team_page(visit, 400, problem=_reason(error))
+    return _team_page(visit, trial=trial)
+
+
+def _pack(upload: object, archive: IO[bytes], name: str, limits: Limits) -> str:
+    """Returns the bot's name."""
+    written = PureWindowsPath(upload.filename or "" if isinstance(upload, UploadFile) else "")
+    if not isinstance(upload, UploadFile) or written.suffix.lower() not in (".py", ".zip"):
+        raise BadInput("choose a .py file, or a .zip of your bot's folder")
+    with scratch_folder() as folder:
+        file = Path(folder, slug(written.stem) + written.suffix)
+        with file.open("wb") as copy:
+            shutil.copyfileobj(upload.file, copy)
+        bundle = pack(file, archive, limits, alone=True)
+    return check_bot_name(name or bundle.manifest.name or file.stem)
+
+
+@router.post("/team/practice")
+def practise(
+    visit: Visiting,
+    proof: _Field = "",
+    bot: _Field = "",
+    opponent: _Field = "",
+    hands: Annotated[int, Form(ge=1, le=MOST_PRACTICE_HANDS)] = 100,
+) -> Response:
+    visit.check_form(proof)
+    try:
+        played = visit.client.Challenge(
+            pb.ChallengeRequest(bot=bot, opponent=opponent, hands=hands)
+        )
+    except grpc.RpcError as error:
+        if error.code() == grpc.StatusCode.UNAUTHENTICATED:
+            raise
+        return _team_page(visit, 400, problem=_reason(error))
+    return _team_page(visit, practice=played.match)
+
+
+@router.get("/matches/{id}/logs")
+def logs(visit: Visiting, id: str) -> Response:
+    found = visit.client.GetLogs(pb.GetLogsRequest(match=id)).logs
+    return visit.page("logs.html", id=id, logs=found)
+
+
+def _reason(error: ArenaError | grpc.RpcError) -> str:
+    return (error.details() or "") if isinstance(error, grpc.RpcError) else str(error)
