@@ -1,0 +1,24 @@
+"""The gwhist command."""
+
+import gc
+import os
+
+
+def main() -> None:
+    # Both are read when their library is imported.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    # By default, looking for garbage among the libraries takes a quarter of a short command.
+    gc.set_threshold(50_000)
+    try:
+        from gwhist_server.cli.app import run
+
+        run()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The gwhist command: a gRPC client of the arena."""
