@@ -1,0 +1,216 @@
+"""Submitting, and the rest of an organiser's term."""
+
+import csv
+import io
+import json
+import random
+import shutil
+import zipfile
+
+import grpc
+import pytest
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.referee.verify import verify
+from support.arena import FIRST_LEGAL, Server, status_of, zipped
+from support.processes import wait_for
+
+
+def test_versions_trials_rolling_back_and_withdrawing(here):
+    server = Server(here)
+    team = server.as_team(server.team("a"))
+    here.write("mine/.git/config", "secret")
+    here.write("mine/env/pyvenv.cfg", "")
+    here.write("mine/bot.py", "import numpy\n" + FIRST_LEGAL)
+    first = here.json("submit", "mine", *team)
+    assert here.json("submit", "mine", *team) == first | {"is_new": False}
+
+    here.bot("mine/bot.py", "return 1 / 0")
+    refused = here.run("submit", "mine", *team, status=1).stderr
+    assert "return 1 / 0" in refused and "ZeroDivisionError" in refused
+    assert [bot["version"] for bot in here.json("bots")] == [first["version"]]
+
+    tournament = server.begin("mine", "random", hands=200)
+    here.bot("mine/bot.py", "return obs.legal[-1]")
+    assert here.json("submit", "mine", *team)["version"] != first["version"]
+    assert first["version"] in server.finish(tournament)[0].versions
+    assert here.json("rollback", "mine", *team)["version"] == first["version"]
+    here.run("download", "mine", *team)
+    assert zipfile.ZipFile(here.path / "mine.zip").namelist() == ["bot.py"]
+    assert "--seed cannot be used with mine" in here.refused(
+        "tournament", "mine.zip", "random", "--seed", 1
+    )
+    here.run("withdraw", "MINE", *team)
+    assert server.online() == set() and [row["name"] for row in here.json("ratings")] == ["random"]
+
+
+def test_limits_and_the_deadline(here):
+    server = Server(here, settings="bots_per_team = 1\nuploads_per_hour = 3\nupload_mb = 1")
+    token = server.team("a")
+
+    def refusal(*arguments):
+        with pytest.raises(grpc.RpcError) as caught:
+            server.submit(token, *arguments)
+        return caught.value.details()
+
+    assert server.submit(token, "one").HasField("bot")
+    assert "may have 1 bots" in refusal("two")
+    assert "built-in's name" in refusal("greedy")
+    assert "not a readable zip" in refusal("one", b"PK garbage")
+    assert "over 1 MB" in refusal("one", bytes(2**20 + 1))
+    assert "3 uploads an hour" in refusal("one")
+    server.stop()
+    server.options = "--deadline", "2020-01-01 12:00"
+    server.start()
+    assert "deadline passed" in refusal("one")
+    assert "deadline passed" in here.refused(
+        "connect", here.bot("far"), *server.as_team(token), status=1
+    )
+    assert "deadline passed" in here.refused("withdraw", "one", *server.as_team(token), status=1)
+    assert "belongs to team a" in here.run("submit", "far.py", "--name", "one", status=1).stderr
+    assert here.json("submit", "far.py", "--name", "one", "--team", "a")["team"] == "a"
+
+
+def test_storage_is_capped_and_old_versions_leave_the_cache(here):
+    server = Server(here, settings="storage_mb = 1")
+    token = server.team("a")
+
+    def submit(seed):
+        files = {"bot.py": FIRST_LEGAL, "weights": random.Random(seed).randbytes(400_000)}
+        return server.submit(token, "mine", files).bot.version
+
+    first, second = submit(1), submit(2)
+    assert status_of(lambda: submit(3)) == "RESOURCE_EXHAUSTED"
+    assert {path.name[:12] for path in server.data.glob("cache/*")} == {second}
+    assert here.json("rollback", "mine")["version"] == first
+    assert not server.finish(server.begin("mine", "random"))[0].faults
+
+
+def test_an_upload_left_open_does_not_outlast_its_token(here):
+    server = Server(here)
+
+    def requests():
+        yield pb.SubmitBotRequest(name="mine")
+        wait_for(lambda: list(server.data.glob("cache/upload-*")))
+        server.organiser.RotateToken(pb.RotateTokenRequest(team="a"))
+        yield pb.SubmitBotRequest(chunk=zipped({"bot.py": FIRST_LEGAL}))
+
+    client = server.client(server.team("a"))
+    assert status_of(lambda: client.SubmitBot(requests())) == "PERMISSION_DENIED"
+
+
+def test_a_roster_hand_ins_benchmarks_exports_and_a_backup(here):
+    server = Server(here)
+    here.write("roster.csv", "Name;Team\nAda;red\nBo;Red\nCy;blue\n")
+    rows = list(csv.DictReader(io.StringIO(here.run("team", "import", "roster.csv").stdout)))
+    assert rows[0]["token"] == rows[1]["token"] != rows[2]["token"] and rows[2]["Name"] == "Cy"
+    here.bot("in/red.py")
+    here.bot("in/broken.py", top="import red")
+    assert status_of(lambda: server.submit(rows[2]["token"], "red")) == "PERMISSION_DENIED"
+    (here.path / "in" / "blue.zip").write_bytes(zipped({"blue/bot.py": FIRST_LEGAL + "\n"}))
+    assert "Accepted 2 of 3. Refused: broken" in here.run("submit", "--all", "in", status=1).stderr
+    here.run("submit", "greedy")
+    assert [team["bots"] for team in here.json("team", "list")] == [["blue"], ["red"]]
+    server.finish(here.json("tournament", "--hands", 2, "--detach")["id"])
+
+    records = [json.loads(line) for line in here.run("export").stdout.splitlines()]
+    assert [record["id"] for record in records] == ["1", "2", "3"]
+    for record in records:
+        verify(record)
+    here.run("backup", "copy")
+    assert here.json("ratings", "--data", "copy") == here.json("ratings") != []
+    assert not here.json("tournament", "red", "blue", "--hands", 1, "--data", "copy")["matches"][0][
+        "faults"
+    ]
+
+    def identify(token):
+        return status_of(lambda: server.client(token).GetIdentity(pb.GetIdentityRequest()))
+
+    new = here.json("team", "rotate", "RED")["token"]
+    here.run("team", "remove", "blue")
+    tokens = rows[0]["token"], new, rows[2]["token"]
+    assert list(map(identify, tokens)) == ["UNAUTHENTICATED", "OK", "UNAUTHENTICATED"]
+    assert server.online() == {"greedy", "red"}
+
+
+def test_a_tournament_outlives_its_client_shares_with_practice_and_can_be_stopped(here):
+    server = Server(here, "--jobs", 1)
+    token = server.team("a")
+    server.submit(token, "mine")
+    client = here.start("tournament", "random", "greedy", "--cycles", 1000, "--hands", 2)
+    wait_for(server.matches)
+    client.kill()
+    request = pb.ChallengeRequest(opponent="random", hands=2)
+    ids = [int(server.client(token).Challenge(request).match.id) for _ in range(2)]
+    assert ids[1] > ids[0] + 1, "the tournament plays between practice matches"
+    assert not here.json("challenge", "greedy", "--hands", 1, *server.as_team(token))["rated"]
+
+    here.run("cancel", 1)
+    (listed,) = here.json("tournaments")
+    assert (
+        listed["state"] == "cancelled"
+        and here.json("watch")["matches_done"] == listed["matches_done"]
+    )
+    assert {row["name"] for row in here.json("ratings")} == {"random", "greedy"}
+    here.run("void", 1)
+    assert here.json("ratings") == [] and server.matches()
+
+
+def test_the_ladder_rates_entrants_by_itself(here):
+    server = Server(here, "--ladder")
+    server.submit(server.team("a"), "mine")
+    here.run("submit", "greedy")
+    match = wait_for(server.matches)[0]
+    assert match.rated and match.kind == pb.MATCH_KIND_LADDER
+    server.stop()
+
+
+def test_requirements_come_from_wheels_and_only_if_allowed(here):
+    info = "tiny-1.0.dist-info"
+    wheel = {
+        "tiny.py": "",
+        f"{info}/RECORD": "",
+        f"{info}/METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n",
+    }
+    wheel[f"{info}/WHEEL"] = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    (here.path / "tiny-1.0-py3-none-any.whl").write_bytes(zipped(wheel))
+    here.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(here.path)}
+    files = {
+        "bot.py": "import tiny\n" + FIRST_LEGAL,
+        "requirements.txt": "\ufeffnumpy\r\ntiny == 1.0 # why\r\n",
+    }
+    server = Server(here)
+    token = server.team("a")
+    assert "installs no packages" in server.submit(token, "mine", files).problem
+    server.stop()
+    server.options = "--allow-requirements", "--no-sandbox"
+    server.start()
+    assert server.submit(token, "mine", files).HasField("bot")
+    server.stop()
+    server.options = ("--allow-requirements",)
+    server.start()
+    assert not server.finish(server.begin("mine", "random"))[0].faults
+    assert "No matching" in server.submit(token, "mine", files | {"requirements.txt": "absent"}).log
+    # A build that worked once and fails now is the arena's failure, and so no walkover.
+    shutil.rmtree(server.data / "cache")
+    (here.path / "tiny-1.0-py3-none-any.whl").unlink()
+    assert server.finish(server.begin("mine", "random"))[0].outcome == pb.OUTCOME_NOT_PLAYED
+
+
+def test_serve_names_its_mistakes(here):
+    assert "--insecure" in here.refused("serve", "--listen", "0.0.0.0:0")
+    assert "both --tls-cert and --tls-key" in here.refused("serve", "--tls-cert", "x")
+    server = Server(here)
+    assert "already playing" in here.refused("serve", "--listen", "127.0.0.1:0", status=1)
+    assert "in use" in here.refused(
+        "serve", "--listen", server.address, "--data", "other", status=1
+    )
+
+
+def test_without_bubblewrap_uploads_are_refused_with_the_remedy(here):
+    assert all(check["ok"] for check in here.json("doctor") if check["name"] == "sandbox")
+    here.env["PATH"] = str(here.path)
+    assert "apt install bubblewrap" in here.run("doctor").stdout
+    server = Server(here)
+    assert "apt install bubblewrap" in here.run("submit", here.bot("mine"), status=1).stderr
+    assert not server.finish(server.begin("greedy", "random"))[0].faults

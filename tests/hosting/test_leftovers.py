@@ -1,0 +1,60 @@
+"""However and whenever their owner stops, bots and workers do not stay behind."""
+
+import pickle
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+
+import psutil
+import pytest
+
+from gwhist_server.tournament.job import Job
+from support.processes import is_gone, wait_for
+
+INTERRUPTED_WHILE_STARTING = """
+import asyncio, os, pathlib, signal, sys, time
+from gwhist_server.hosting.process import running
+
+def interrupt(task):
+    # The loop is held here, so the start is still under way once the child has a child.
+    while not pathlib.Path("grandchild").exists():
+        time.sleep(0.01)
+    task.cancel() if sys.argv[1] == "cancelled" else os.kill(os.getpid(), signal.SIGKILL)
+
+async def main():
+    loop = asyncio.get_running_loop()
+    script = "sleep 120 & echo $! > pid; mv pid grandchild; wait"
+    # Two turns on, the child has been made and its pipes are being connected.
+    loop.call_soon(loop.call_soon, interrupt, asyncio.current_task())
+    async with running(["/bin/sh", "-c", script], cwd=None, env=os.environ):
+        await asyncio.Event().wait()
+
+asyncio.run(main())
+"""
+
+
+@pytest.mark.parametrize("fate", ["cancelled", "killed"])
+def test_a_start_that_is_interrupted_leaves_no_process(tmp_path, fate):
+    command = [sys.executable, "-c", INTERRUPTED_WHILE_STARTING, fate]
+    owner = subprocess.run(command, cwd=tmp_path, timeout=30, capture_output=True, text=True)
+    assert "CancelledError" in owner.stderr if fate == "cancelled" else owner.returncode == -9
+    with suppress(psutil.NoSuchProcess):
+        grandchild = psutil.Process(int((tmp_path / "grandchild").read_text()))
+        wait_for(lambda: is_gone(grandchild), 30)
+
+
+def test_a_worker_that_is_stuck_still_ends_when_its_input_closes(tmp_path):
+    blocks_for_ever = iter(partial(time.sleep, 120), 0)
+    announces = map(partial(open, mode="w"), [tmp_path / "begun"])
+    job = Job(zip(announces, blocks_for_ever, strict=False), None, None)
+    command = [sys.executable, "-m", "gwhist_server.tournament.worker"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as worker:
+        try:
+            worker.stdin.write(pickle.dumps((job, None)))
+            wait_for((tmp_path / "begun").exists)
+            worker.stdin.close()
+            assert worker.wait(30) == 1
+        finally:
+            worker.kill()

@@ -1,0 +1,100 @@
+"""What must hold afterwards. Each check raises, or returns what it found."""
+
+import math
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+
+import psutil
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.model.documents import record_document
+from gwhist_server.rating.solve import rate
+from gwhist_server.referee.verify import verify
+from soak.world import BROKEN, VICTIMS
+from support.processes import is_gone, wait_for
+
+FATAL = ("timeout", "crash", "disconnect", "protocol")
+
+
+@cache
+def records(world):
+    client = world.server.organiser
+    return [record_document(client.record(match.id)) for match in client.matches()]
+
+
+def every_match_counts_once(world):
+    met = Counter(frozenset(record["bots"]) for record in records(world))
+    assert met == dict.fromkeys(map(frozenset, combinations(world.field, 2)), world.cycles)
+    outcomes = Counter(record["outcome"] for record in records(world))
+    assert "not_played" not in outcomes, outcomes
+    results = world.server.organiser.GetTournament(pb.GetTournamentRequest(id=world.tournament))
+    assert results.tournament.state == pb.TOURNAMENT_STATE_FINISHED
+    assert sum(row.points for row in results.standings) == world.total - outcomes["no_result"]
+    return f"each of the {world.total} matches counts once {dict(outcomes)}"
+
+
+def every_record_verifies(world):
+    for record in records(world):
+        verify(record, None)
+    keys = [record["key"] for record in records(world) if record["key"]]
+    assert len(set(keys)) == len(keys)
+    return "every record verifies, and no key was used twice"
+
+
+def only_broken_and_killed_bots_have_faults(world):
+    allowed = VICTIMS | {name: kinds for name, (kinds, _) in BROKEN.items()}
+    faults = [fault for record in records(world) for fault in record["faults"]]
+    unearned = [fault for fault in faults if fault["kind"] not in allowed.get(fault["bot"], ())]
+    assert not unearned, unearned
+    counts = Counter(f"{fault['bot']} {fault['kind']}" for fault in faults)
+    return f"only broken and killed bots have faults {dict(sorted(counts.items()))}"
+
+
+def ratings_equal_a_recomputation(world):
+    wins = Counter()
+    for record in (one for one in records(world) if one["outcome"] == "played"):
+        ids = [world.field.index(name) for name in record["bots"]]
+        for side in (0, 1):
+            won = [hand["forfeit"] for hand in record["hands"] if hand["winner"] == side]
+            at_once = sum(forfeit in FATAL for forfeit in won)
+            weight = min(at_once, math.ceil(2 * math.sqrt(at_once)))
+            wins[ids[side], ids[1 - side]] += len(won) - at_once + weight
+    (skills,) = rate(wins)
+    board = world.server.organiser.GetRatings(pb.GetRatingsRequest()).ratings
+    assert len(board) == len(world.field)
+    for row in board:
+        skill = skills[world.field.index(row.name)]
+        assert max(abs(row.mu - skill.mu), abs(row.sigma - skill.sigma)) < 1e-4, (row, skill)
+    return "the ratings equal a recomputation from the records"
+
+
+def nothing_remains(world):
+    world.server.stop()
+    world.here.close()
+
+    def sandboxes():
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if str(world.here.path) in " ".join(process.cmdline()) and not is_gone(process):
+                    yield process
+
+    def litter():
+        cached = (world.server.data / "cache").iterdir()
+        unfinished = [path for path in cached if len(path.name) < 64]  # The rest are digests.
+        return [*world.here.survivors(), *sandboxes(), *world.temporary.iterdir(), *unfinished]
+
+    with suppress(AssertionError):
+        wait_for(lambda: not litter(), 30)
+    assert not litter(), litter()
+    return "no process or temporary folder remains"
+
+
+CHECKS = (
+    every_match_counts_once,
+    every_record_verifies,
+    only_broken_and_killed_bots_have_faults,
+    ratings_equal_a_recomputation,
+    nothing_remains,
+)

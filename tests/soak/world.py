@@ -1,0 +1,90 @@
+"""The arena under test, its bots, and everything else that a failure can strike."""
+
+import math
+from contextlib import suppress
+
+import grpc
+import psutil
+
+from gwhist.v1 import arena_pb2 as pb
+from support.arena import Server
+from support.cluster import DaskCluster
+from support.processes import wait_for
+from support.proxy import Proxy
+
+SOUND = "return self.rng.choice(obs.legal)"
+VICTIM = "soak-victim"
+# The faults that each is written to make, in some of its matches.
+BROKEN = {
+    "cheat": (
+        {"illegal", "error"},
+        "if self.rng.random() < 0.01: return obs.unseen[0]\n"
+        "if self.rng.random() < 0.01: raise ValueError('oops')\n",
+    ),
+    "quitter": ({"crash"}, "if self.rng.random() < 0.003: os._exit(3)\n"),
+    "sleeper": ({"timeout"}, "if self.rng.random() < 0.0002: time.sleep(600)\n"),
+}
+REMOTE = ("remote-cut", "remote-victim")
+VICTIMS = {"hosted-victim": {"crash", "no_show"}, "remote-victim": {"disconnect", "no_show"}}
+
+
+class World:
+    def __init__(self, here, bots, on_cluster, database):
+        self.here, self.database = here, database
+        self.temporary = here.path / "tmp"
+        self.temporary.mkdir()
+        here.env |= {"TMPDIR": str(self.temporary), "DASK_TEMPORARY_DIRECTORY": str(here.path)}
+        options = ["--db", database.new_database()] if database else []
+        self.cluster = DaskCluster(here) if on_cluster else None
+        self.workers = [self.cluster.worker() for _ in range(2 * on_cluster)]
+        options += ["--cluster", self.cluster.address] if on_cluster else []
+        self.server = Server(here, *options, settings="jobs = 2\nwait_s = 600")
+        self.proxy = Proxy(self.server.port)
+        self._token = self.server.team("soak")
+
+        self.field = ["greedy", *REMOTE]
+        self._host("hosted-victim", top=f"open('/proc/self/comm', 'w').write('{VICTIM}')")
+        for name, (_, misdeed) in BROKEN.items():
+            # They behave in the four hands of a trial.
+            self._host(
+                name, "".join(f"if obs.hand_number > 3:\n  {x}" for x in misdeed.splitlines(1))
+            )
+        while len(self.field) < max(8, bots):
+            self._host(f"sound-{len(self.field)}")
+        self.remote = {name: self.connect(name) for name in REMOTE}
+        wait_for(lambda: self.server.online() == {*self.field} - {"greedy"})
+
+    def _host(self, name, misdeed="", top=""):
+        file = self.here.path / self.here.bot(name, misdeed + SOUND, f"# {name}\n{top}")
+        assert not self.server.submit(self._token, name, {"bot.py": file.read_text()}).problem
+        self.field.append(name)
+
+    def connect(self, name):
+        address = self.proxy.address if name == "remote-cut" else self.server.address
+        file = self.here.bot(name, SOUND)
+        return self.here.start("connect", file, "--server", address, "--token", self._token)
+
+    def begin(self, matches, hands):
+        pairs = math.comb(len(self.field), 2)
+        self.cycles, self.hands = math.ceil(matches / pairs), hands
+        self.total = self.cycles * pairs
+        self.tournament = self.server.begin(*self.field, cycles=self.cycles, hands=hands)
+
+    def played(self):
+        """0 while the arena cannot say."""
+        with suppress(grpc.RpcError):
+            listed = self.server.organiser.ListTournaments(pb.ListTournamentsRequest())
+            return listed.tournaments[0].matches_done
+        return 0
+
+    def processes(self, matches):
+        """Those that the arena or a worker has started, and that pass a test."""
+        found = []
+        for parent in (self.server.process, *self.workers):
+            for process in psutil.Process(parent.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    found += [process] if matches(process) else []
+        return found
+
+    def close(self):
+        self.proxy.__exit__()

@@ -1,0 +1,192 @@
+import io
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import text
+
+from gwhist_server.errors import ArenaError
+from gwhist_server.model.format import Format
+from gwhist_server.model.record import Fault, Hand, MatchKind, Outcome, Record
+from gwhist_server.store import bots, bundles, facts, matches, schema, teams, tournaments
+from gwhist_server.store.database import REVISIONS, migrate
+from gwhist_server.store.postgres import Postgres
+from gwhist_server.store.sqlite import SQLite
+from gwhist_server.store.tournaments import Contestant
+from gwhist_server.tournament.booking import Openings
+from gwhist_server.tournament.ladder import Ladder
+from gwhist_server.tournament.round_robin import RoundRobin
+from support.games import random_game
+
+pytestmark = pytest.mark.xdist_group("postgres")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def opener(request, tmp_path):
+    """Each call gives another connection to one empty database, as another process would have."""
+    if request.param == "sqlite":
+        kind, place = SQLite, tmp_path / "gwhist.db"
+    else:
+        kind, place = Postgres, request.getfixturevalue("postgres").new_database()
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(closing(kind(place)))
+
+
+@pytest.fixture
+def database(opener):
+    database = opener()
+    database.upgrade()
+    return database
+
+
+def add(db, hands, key=b"k" * 32, names="ab", **details):
+    ids = tuple(bots.add_version(db, name, "1", bots.Source.PATH, "", None).id for name in names)
+    record = Record(Format(hands=len(hands)), Outcome.PLAYED, key, hands, **details)
+    return matches.add(db, record, ids, MatchKind.TOURNAMENT)
+
+
+def test_the_migrations_make_the_schema(opener):
+    database = opener()
+    with database.write() as db:
+        migrate(db)
+    database.upgrade()
+    with database.read() as db:
+        assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
+    config = Config()
+    config.set_main_option("script_location", "gwhist_server.store:migrations")
+    found = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    assert tuple(reversed(found)) == REVISIONS
+
+
+def test_a_new_database_can_be_migrated_later(database):
+    with database.write() as db:
+        migrate(db)
+        assert MigrationContext.configure(db).get_current_revision() == REVISIONS[-1]
+
+
+def test_processes_that_open_and_write_at_once_take_turns(opener):
+    def count(database):
+        database.upgrade()
+        for _ in range(20):
+            with database.write() as db:
+                facts.put(db, "count", str(int(facts.get(db, "count") or 0) + 1))
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(count, [opener() for _ in range(4)]))
+    with opener().read() as db:
+        assert facts.get(db, "count") == "80"
+
+
+def test_a_reader_keeps_one_view_while_others_write(database):
+    with database.read() as reader:
+        assert bots.names(reader) == []
+        with database.write() as db:
+            add(db, [Hand(b"", 0)])
+        assert bots.names(reader) == []
+
+
+def test_a_result_that_is_stored_again_counts_once(database):
+    """As when the connection is lost between a commit and its confirmation."""
+    with database.write() as db:
+        field = [
+            Contestant(bots.add_version(db, name, "1", bots.Source.PATH, "", None))
+            for name in "abc"
+        ]
+        tournament = tournaments.add(db, field, Format(), cycles=1, jobs=None, seed=None)
+        source = RoundRobin(db, tournament, None, 0)
+        booking = source.take(Openings(True, set(), set()))
+        record = Record(Format(), Outcome.PLAYED, b"key", [Hand(b"", 0)])
+        assert source.save(db, booking, record) == source.save(db, booking, record)
+        assert tournaments.get(db, tournament.id).matches_done == 1
+        ladder, record.key = Ladder(Format()), b"another"
+        assert ladder.save(db, booking, record) == ladder.save(db, booking, record) == 2
+
+
+def test_voiding_and_teams_and_bundles(database, tmp_path):
+    data = random.Random(1).randbytes(bundles.CHUNK_BYTES + 5)
+    with database.write() as db:
+        for name in ("b", "Ä", "C", "_a"):
+            teams.add(db, name, name)
+        team = teams.named(db, "ä")
+        bundles.save(db, "digest", io.BytesIO(data))
+        field = [
+            Contestant(bots.add_version(db, name, "1", bots.Source.SUBMITTED, "digest", team.id))
+            for name in "ab"
+        ]
+        tournament = tournaments.add(db, field, Format(), cycles=1, jobs=None, seed=None)
+        record = Record(Format(), Outcome.PLAYED, b"key", [Hand(b"", 0)])
+        ids = field[0].version.id, field[1].version.id
+        matches.add(db, record, ids, MatchKind.TOURNAMENT, tournament.id, 0)
+        assert len(list(matches.official_results(db, "standard", 0))) == 1
+        matches.void(db, tournament.id)
+    database.copy_to(tmp_path / "copy.db")
+    with closing(SQLite(tmp_path / "copy.db")) as copy:
+        for one in (database, copy):
+            with one.read() as db:
+                assert [team.name for team in teams.every(db)] == ["_a", "b", "C", "Ä"]
+                assert b"".join(bundles.chunks(db, "digest")) == data
+                assert bundles.bytes_of_team(db, team.id) == len(data)
+                assert tournaments.field_of(db, tournament.id) == field
+                assert not list(matches.official_results(db, "standard", 0))
+                assert len(list(matches.tournament_results(db, tournament.id, 0))) == 1
+
+
+def test_a_record_comes_back_whole_and_is_small(database):
+    hands = [Hand(bytes(random_game(n, 52).plays), n % 2) for n in range(98)]
+    hands += [Hand(hands[0].plays[:7], 0, "illegal"), Hand(b"", 1, "timeout")]
+    faults = [Fault(1, "illegal", "'); drop table matches; --", 1, 1)]
+    with database.write() as db:
+        match_id = add(db, hands, faults=faults, logs=("♠\0", ""))
+    with database.read() as db:
+        assert matches.cards_of(db, match_id) == (Format(), b"k" * 32, hands)
+        assert matches.logs_of(db, match_id) == ["♠\0", ""]
+        assert matches.get(db, match_id).faults == faults
+        assert db.scalar(text("SELECT length(hands) FROM records")) < 50 * 100
+
+
+def test_the_same_key_between_the_same_versions_is_rated_once(database):
+    hand = Hand(b"", 0)
+    with database.write() as db:
+        ids = [add(db, [hand]), add(db, [hand] * 3, names="ba"), add(db, [hand] * 3)]
+        ids += [add(db, [hand], names="ac"), add(db, [hand], key=b"other")]
+        assert [matches.get(db, one).rated for one in ids] == [False, True, False, True, True]
+
+
+def test_a_failed_transaction_leaves_nothing(database):
+    with pytest.raises(ZeroDivisionError), database.write() as db:
+        add(db, [Hand(b"", 0)])
+        raise ZeroDivisionError
+    with database.read() as db:
+        assert matches.newest(db, limit=1) == bots.names(db) == []
+
+
+def test_newer_data_is_refused_and_untouched(database, opener, tmp_path):
+    with database.write() as db:
+        db.execute(text("UPDATE alembic_version SET version_num = 'v999'"))
+    database.close()
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with closing(opener()) as again, pytest.raises(ArenaError, match="newer gwhist"):
+        again.upgrade()
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    with opener().read() as db:
+        assert db.scalar(text("SELECT version_num FROM alembic_version")) == "v999"
+
+
+def test_the_snapshot_changes_with_the_versions(database):
+    with database.write() as db:
+        seen = [bots.snapshot(db)]
+        first = bots.add_version(db, "a", "1", bots.Source.SUBMITTED, "", None)
+        for change in (
+            lambda: bots.enter(db, first, bots.Source.SUBMITTED, None),
+            lambda: bots.add_version(db, "a", "2", bots.Source.SUBMITTED, "", None),
+            lambda: bots.make_current(db, bots.versions_of(db, "a")[-1]),
+            lambda: bots.withdraw(db, first),
+        ):
+            change()
+            seen.append(bots.snapshot(db))
+        assert len(set(seen)) == 5 and bots.snapshot(db) == seen[-1]

@@ -1,0 +1,122 @@
+"""A real `gwhist serve`, and ways to talk to it."""
+
+import io
+import json
+import re
+import signal
+import zipfile
+from pathlib import Path
+
+import grpc
+from prometheus_client.parser import text_string_to_metric_families
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli.target import Access
+from gwhist_server.rpc.client import Client
+from support.processes import GWHIST, wait_for
+
+FIRST_LEGAL = (
+    "from gwhist import Bot\nclass B(Bot):\n    def play(self, obs):\n        return obs.legal[0]\n"
+)
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+class Server:
+    def __init__(self, workplace, *options, settings="", command=GWHIST):
+        self.workplace, self.options, self.port, self.command = workplace, options, 0, command
+        self.data = workplace.path / "gwhist-data"
+        workplace.write("gwhist-data/settings.toml", settings)
+        self.start()
+
+    def start(self):
+        """Again on the same port, after a stop."""
+        self.process = self.workplace.start(
+            "serve",
+            "--listen",
+            f"127.0.0.1:{self.port}",
+            "--web",
+            "off",
+            *self.options,
+            command=self.command,
+        )
+
+        def port():
+            assert self.process.poll() is None, self.process.printed()
+            return re.search(r"Listening on 127.0.0.1:(\d+)", self.process.printed())
+
+        self.port = int(wait_for(port)[1])
+        self.address = f"127.0.0.1:{self.port}"
+        self.site = "".join(re.findall(r"The site is at (\S+)/", self.process.printed()))
+        if self.command != GWHIST:  # It may have mounts of its own.
+            self.data = Path(f"/proc/{self.process.pid}/cwd/gwhist-data")
+        local = json.loads((self.data / "serve.json").read_text())
+        self.organiser = Client(Access(local["address"]).open_channel(), local["token"])
+
+    def stop(self, stop_signal=signal.SIGTERM):
+        self.process.send_signal(stop_signal)
+        assert self.process.wait() == (-stop_signal if stop_signal == signal.SIGKILL else 0)
+        assert "Traceback" not in self.process.printed(), self.process.printed()
+
+    def client(self, token):
+        return Client(Access(self.address).open_channel(), token)
+
+    def team(self, name):
+        """Returns its token."""
+        return self.organiser.AddTeams(pb.AddTeamsRequest(names=[name])).teams[0].token
+
+    def as_team(self, token):
+        return ["--server", self.address, "--token", token]
+
+    def submit(self, token, name, files=None):
+        data = files if isinstance(files, bytes) else zipped(files or {"bot.py": FIRST_LEGAL})
+        return self.client(token).SubmitBot(iter([pb.SubmitBotRequest(name=name, chunk=data)]))
+
+    def online(self):
+        bots = self.organiser.ListBots(pb.ListBotsRequest()).bots
+        return {bot.name for bot in bots if bot.online}
+
+    def metrics(self):
+        """By name, with any labels' values after it."""
+        text = self.organiser.GetMetrics(pb.GetMetricsRequest()).text
+        samples = (s for family in text_string_to_metric_families(text) for s in family.samples)
+        return {
+            " ".join([sample.name, *sample.labels.values()]): sample.value for sample in samples
+        }
+
+    def watch(self, tournament_id):
+        """Its progress, as a spectator sees it."""
+        call = self.client("").WatchTournament(pb.WatchTournamentRequest(id=tournament_id))
+        return (update.tournament for update in call)
+
+    def matches(self, **request):
+        return self.organiser.matches(**request)
+
+    def begin(self, *names, jobs=None, cycles=None, seed=None, **format):
+        choices = [pb.BotChoice(name=name) for name in names]
+        request = pb.StartTournamentRequest(
+            bots=choices, jobs=jobs, cycles=cycles, seed=seed, format={"hands": 4} | format
+        )
+        return self.organiser.StartTournament(request).tournament.id
+
+    def finish(self, tournament_id):
+        """Waits for the tournament to end, and returns its matches."""
+        list(self.organiser.WatchTournament(pb.WatchTournamentRequest(id=tournament_id)))
+        return self.matches(tournament=tournament_id)
+
+
+def status_of(call):
+    """The status code's name, once the call, streaming or not, has ended."""
+    try:
+        result = call()
+        if isinstance(result, grpc.Call):
+            list(result)
+    except grpc.RpcError as error:
+        return error.code().name
+    return "OK"

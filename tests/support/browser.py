@@ -1,0 +1,48 @@
+"""The system's Chromium, watched for errors and for requests that leave the site."""
+
+import re
+import shutil
+from contextlib import contextmanager
+
+import httpx
+from playwright.sync_api import expect, sync_playwright
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "the browser tests need Chromium, as in `apt install chromium`"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+
+
+@contextmanager
+def watched_page(browser, home, **options):
+    problems = []
+    with browser.new_context(base_url=home, reduced_motion="reduce", **options) as context:
+        page = context.new_page()
+        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("request", lambda sent: sent.url.startswith(home) or problems.append(sent.url))
+        page.on("request", lambda sent: "gw_" in sent.url and problems.append(sent.url))
+        yield page
+    assert problems == []
+
+
+class Visitor(httpx.Client):
+    """Keeps cookies and fills in forms, with no browser."""
+
+    def __init__(self, site, **options):
+        super().__init__(base_url=site, trust_env=False, timeout=90, **options)
+
+    def send_form(self, path, files=None, **fields):
+        proof = re.search(r'name="proof" value="(\w+)"', self.get("/team").text)[1]
+        return self.post(path, data={"proof": proof} | fields, files=files)
+
+    def sign_in(self, token):
+        assert self.send_form("/team/sign-in", token=token).status_code == 303
+        return self
