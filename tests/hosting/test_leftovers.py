@@ -21,7 +21,13 @@ def interrupt(task):
     # The loop is held here, so the start is still under way once the child has a child.
     while not pathlib.Path("grandchild").exists():
         time.sleep(0.01)
-    task.cancel() if sys.argv[1] == "cancelled" else os.kill(os.getpid(), signal.SIGKILL)
+    if sys.argv[1] == "killed":
+        os.kill(os.getpid(), signal.SIGKILL)
+    cancel(task)
+
+def cancel(task):
+    if task.cancel() and sys.argv[1] == "cancelled at every turn":
+        task.get_loop().call_soon(cancel, task)
 
 async def main():
     loop = asyncio.get_running_loop()
@@ -35,11 +41,11 @@ asyncio.run(main())
 """
 
 
-@pytest.mark.parametrize("fate", ["cancelled", "killed"])
+@pytest.mark.parametrize("fate", ["cancelled", "cancelled at every turn", "killed"])
 def test_a_start_that_is_interrupted_leaves_no_process(tmp_path, fate):
     command = [sys.executable, "-c", INTERRUPTED_WHILE_STARTING, fate]
     owner = subprocess.run(command, cwd=tmp_path, timeout=30, capture_output=True, text=True)
-    assert "CancelledError" in owner.stderr if fate == "cancelled" else owner.returncode == -9
+    assert owner.returncode == -9 if fate == "killed" else "CancelledError" in owner.stderr
     with suppress(psutil.NoSuchProcess):
         grandchild = psutil.Process(int((tmp_path / "grandchild").read_text()))
         wait_for(lambda: is_gone(grandchild), 30)

@@ -131,7 +131,10 @@ async def running(
             await asyncio.shield(starting)
             yield process
         finally:
-            await starting
+            while not starting.done():
+                with suppress(asyncio.CancelledError):  # One is on its way up already.
+                    await asyncio.wait([starting])
+            starting.result()
             await process.stop(marker, since)
 
 
