@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 
 import psutil
@@ -131,3 +132,14 @@ def test_looking_makes_no_folder_and_a_proxy_captures_nothing(here):
     proxy = dict.fromkeys(("http_proxy", "https_proxy", "grpc_proxy"), "http://127.0.0.1:1")
     (match,) = here.json("tournament", "random", "greedy", "--hands", 1, env=proxy)["matches"]
     assert not match["faults"]
+
+
+def test_a_look_at_the_ratings_loads_no_library_that_it_has_no_use_for(here):
+    imports = here.run("ratings", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    loaded = {line.split()[-1] for line in imports.splitlines()}
+    assert "sqlalchemy" in loaded
+    assert not loaded & {"pydantic", "alembic", "fastapi", "distributed", "psycopg"}
+
+
+def test_help_does_not_ask_for_a_value_after_a_flag(here):
+    assert re.search(r"--json +Print JSON", here.run("ratings", "--help").stdout)
