@@ -25,10 +25,12 @@ set_up_venv() {
     python=$(find_python)
     "$python" -m venv --clear "$root/.venv" >&2
   fi
-  "$root/.venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+  "$root/.venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
     --constraint "$root/constraints.txt" --editable "$root$extras" >&2
-  # Every match starts two bots; where Python may not write bytecode, each would compile the SDK.
-  "$root/.venv/bin/python" -m compileall -q "$root/client_sdk" "$root/server" "$root/bots" >&2
+  # A sandboxed bot cannot write bytecode, so it would compile its imports for every match. Unlike
+  # pip, this uses every core and leaves out libraries' own tests and mypy, which comes compiled.
+  "$root/.venv/bin/python" -W ignore -m compileall -q -j 0 -x 'site-packages/(.*/tests|mypyc?)/' \
+    "$root"/{client_sdk,server,bots} "$root"/.venv/lib/python*/site-packages >&2 || true
   echo "$wanted $extras" >"$root/.venv/installed"
 }
 
