@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 os.environ["GRPC_VERBOSITY"] = "NONE"
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, on cores that other tests need.
 pytest.register_assert_rewrite("support")
 
 from support.postgres import PostgresServer  # noqa: E402

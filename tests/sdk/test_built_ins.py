@@ -1,4 +1,3 @@
-import os
 import random
 import subprocess
 import sys
@@ -49,9 +48,7 @@ def test_training_is_repeatable_and_gives_weights_that_play(tmp_path):
     files = tmp_path / "a.npz", tmp_path / "b.npz"
     for file in files:
         command = [sys.executable, "-m", "training.champion", "--rounds", "2", "--out", file]
-        subprocess.run(
-            command, cwd=ROOT, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, check=True
-        )
+        subprocess.run(command, cwd=ROOT, check=True)
     one, other = (load_networks(file)["lead"] for file in files)
     assert all(map(np.array_equal, one, other))
     assert len(play_match(Champion(files[0]), Random(), 2).games) == 2
