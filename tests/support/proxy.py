@@ -11,6 +11,7 @@ class Proxy:
     def __init__(self, port, round_trip_s=0.0):
         self.refusing = False
         self._port, self._delay_s, self._sockets = port, round_trip_s / 2, []
+        self._lock = threading.Lock()
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         _spawn(self._accept)
@@ -24,7 +25,8 @@ class Proxy:
 
     def cut(self):
         """Returns whether there was anything to cut."""
-        sockets, self._sockets = self._sockets, []
+        with self._lock:
+            sockets, self._sockets = self._sockets, []
         for one in sockets:
             with suppress(OSError):
                 one.shutdown(socket.SHUT_RDWR)
@@ -43,12 +45,14 @@ class Proxy:
                 except OSError:
                     near.close()
                     continue
-                self._sockets += [near, far]
                 for source, sink in ((near, far), (far, near)):
                     sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     in_flight = queue.SimpleQueue()
                     _spawn(self._read, source, in_flight)
                     _spawn(self._write, in_flight, sink)
+                # Last, because setting up a socket that has been cut would end this loop.
+                with self._lock:
+                    self._sockets += [near, far]
 
     def _read(self, source, in_flight):
         with suppress(OSError):
