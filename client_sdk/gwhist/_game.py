@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from gwhist._cards import BY_NUMBER, DECK, Card, Suit, cards_of
 from gwhist._observation import STAGE_TRICKS, Observation, View, new_view
+from gwhist._rules import RULES, must_follow_suit
 
-RULES = ("standard", "free")
 PLAYS_IN_A_HAND = 52
 
 _BYTE = [bytes([number]) for number in range(256)]
@@ -120,7 +120,7 @@ class Game:
 
     def _replies(self, led: Card) -> bytes:
         hand = self._hands[self._turn]
-        if self._rules == "free" and len(self._winners) < STAGE_TRICKS:
+        if not must_follow_suit(self._rules, len(self._winners)):
             return hand
         return hand.translate(None, _OTHER_SUITS[led.suit]) or hand
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from gwhist._cards import Card, Suit
 from gwhist._observation import STAGE_TRICKS, Observation
+from gwhist._rules import must_follow_suit
 
 IN_THE_STOCK = 99
 
@@ -37,9 +38,7 @@ def hidden_in(obs: Observation) -> Hidden:
     failures_to_follow = [
         (n, trick.lead.suit)
         for n, trick in enumerate(tricks)
-        if trick.i_led
-        and trick.reply.suit != trick.lead.suit
-        and (obs.rules == "standard" or n >= STAGE_TRICKS)
+        if trick.i_led and trick.reply.suit != trick.lead.suit and must_follow_suit(obs.rules, n)
     ]
 
     def places(suit: Suit, played_at: int) -> range:

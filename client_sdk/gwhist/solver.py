@@ -14,8 +14,8 @@ __all__ = ["best_card", "card_values", "solve"]
 _Position = tuple[int, int, int, int]
 """The layouts of the trump suit and then the side suits."""
 
-_MOST_CARDS = 13
-_MOST_BOUNDS = 100_000
+_MAX_CARDS = 13
+_MAX_BOUNDS = 100_000
 _bounds: dict[_Position, tuple[int, int]] = {}
 """The fewest and most tricks that the leader is known to take. Kept between calls, because the
 positions later in a hand were mostly met while solving the earlier ones."""
@@ -75,8 +75,8 @@ def _checked(
     if 2 * len(mine) != len(cards):
         rule = "be the same size" if led is None else "be the same size, counting the led card"
         raise ValueError(f"the hands must {rule}, not {len(mine)} and {len(cards) - len(mine)}")
-    if len(mine) > _MOST_CARDS:
-        raise ValueError(f"a hand has at most {_MOST_CARDS} cards, not {len(mine)}")
+    if len(mine) > _MAX_CARDS:
+        raise ValueError(f"a hand has at most {_MAX_CARDS} cards, not {len(mine)}")
     return sorted(mine), sorted(theirs)
 
 
@@ -139,7 +139,7 @@ def _takes(trumps: int, a: int, b: int, c: int, size: int, need: int) -> bool:
     if need > most:
         return False
     found = _some_lead_takes(trumps, a, b, c, size, need)
-    if len(_bounds) >= _MOST_BOUNDS:
+    if len(_bounds) >= _MAX_BOUNDS:
         _bounds.clear()
     _bounds[position] = (need, most) if found else (fewest, need - 1)
     return found

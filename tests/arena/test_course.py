@@ -11,7 +11,7 @@ import grpc
 import pytest
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.referee.verify import verify
+from gwhist_server.analysis.verify import verify
 from support.arena import FIRST_LEGAL, Server, status_of, zipped
 from support.processes import wait_for
 

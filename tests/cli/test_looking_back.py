@@ -6,8 +6,8 @@ import json
 import pytest
 
 from gwhist import Card, Game
+from gwhist_server.analysis.verify import verify
 from gwhist_server.errors import ArenaError
-from gwhist_server.referee.verify import verify
 
 pytestmark = pytest.mark.xdist_group("looking back")
 

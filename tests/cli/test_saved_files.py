@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from gwhist_server.arena.settings import load_settings
-from gwhist_server.cli.roster import read_roster
+from gwhist_server.cli.organiser.roster import read_roster
 from gwhist_server.errors import BadInput
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gwhist_server.cli.duel import _rounds
+from gwhist_server.cli.author.duel import _rounds
 from gwhist_server.rating.duel import Pairs, SequentialTest
 
 

@@ -63,7 +63,7 @@ def test_groups_are_rated_apart():
 def test_lopsided_results_settle(wins, monkeypatch):
     (skills,) = rate(wins)
     assert all(skills[a].mu > skills[b].mu for a, b in wins)
-    monkeypatch.setattr(solve, "_MOST_SWEEPS", solve._MOST_SWEEPS - 1)
+    monkeypatch.setattr(solve, "_MAX_SWEEPS", solve._MAX_SWEEPS - 1)
     assert rate(wins) == [skills]
 
 

@@ -82,7 +82,7 @@ def test_empty_hands():
 
 
 def test_a_full_table_is_emptied_without_changing_answers(monkeypatch):
-    monkeypatch.setattr(solver, "_MOST_BOUNDS", 5)
+    monkeypatch.setattr(solver, "_MAX_BOUNDS", 5)
     monkeypatch.setattr(solver, "_bounds", {})
     for position in small_positions(seed=3, count=100):
         assert solve(*position) == plain_solve(*position)

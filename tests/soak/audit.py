@@ -9,9 +9,9 @@ from itertools import combinations
 import psutil
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.model.documents import record_document
+from gwhist_server.analysis.verify import verify
 from gwhist_server.rating.solve import rate
-from gwhist_server.referee.verify import verify
+from gwhist_server.rpc.documents import record_document
 from soak.world import BROKEN, VICTIMS
 from support.processes import is_gone, wait_for
 

@@ -23,7 +23,7 @@ from gwhist.v1.referee_pb2 import (
 )
 
 # A bot that fails on every turn would otherwise spend its clock formatting tracebacks.
-_MOST_TRACES = 20
+_MAX_TRACES = 20
 _TRACE_CHARACTERS = 8_000
 _SUMMARY_CHARACTERS = 300
 _OWN_FOLDER = str(Path(__file__).parent)
@@ -36,7 +36,7 @@ class Driver:
 
     def __init__(self, make_bot: Callable[[], Bot], start: MatchStart) -> None:
         self._match = wire.unpack_match_start(start)
-        self._traces_left = _MOST_TRACES
+        self._traces_left = _MAX_TRACES
         self._failed_hooks: list[object] = []
         self._time_left = self._match.bank_s
         self._bot: Bot | None = None

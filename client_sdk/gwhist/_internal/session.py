@@ -24,8 +24,8 @@ _FINAL = (
     "UNIMPLEMENTED",
 )
 _FIRST_PAUSE_S = 0.05
-_LONGEST_PAUSE_S = 5.0
-_LONGEST_PAUSE_IN_A_MATCH_S = 0.5
+_MAX_PAUSE_S = 5.0
+_MAX_PAUSE_IN_A_MATCH_S = 0.5
 
 Dial = Callable[[], tuple[grpc.Channel, str]]
 """Gives a new channel and the token to use on it."""
@@ -87,9 +87,9 @@ class Session:
 
     def _back_off(self) -> None:
         # The clock runs during a match. The jitter keeps a class of bots from returning as one.
-        longest = _LONGEST_PAUSE_IN_A_MATCH_S if self._responder.in_match else _LONGEST_PAUSE_S
+        longest = _MAX_PAUSE_IN_A_MATCH_S if self._responder.in_match else _MAX_PAUSE_S
         time.sleep(min(self._pause_s, longest) * random.SystemRandom().uniform(0.5, 1))
-        self._pause_s = min(2 * self._pause_s, _LONGEST_PAUSE_S)
+        self._pause_s = min(2 * self._pause_s, _MAX_PAUSE_S)
 
     def _report(self, message: PlayResponse) -> None:
         kind = message.WhichOneof("message")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 _TOURNAMENTS_KEPT = 4
-_MOST_VERSIONS_ON_A_SMALL_BOARD = 40
+_MAX_VERSIONS_ON_A_SMALL_BOARD = 40
 
 
 class Board:
@@ -117,8 +117,8 @@ class Boards:
         board.catch_up()
 
     @contextmanager
-    def of_rules(self, rules: str, *, hurried: bool = False) -> Iterator[Board]:
-        """If `hurried`, a large board's ratings may be a moment old, rather than slow to come."""
+    def of_rules(self, rules: str, *, allow_stale: bool = False) -> Iterator[Board]:
+        """With `allow_stale`, a large board's ratings may be a few seconds old."""
         with self._lock:
             board = self._by_rules.setdefault(rules, Board(self.rate, rated_only=True))
         with board.lock:
@@ -127,7 +127,7 @@ class Boards:
                     board.restart(epoch)
                 board.tally.add(matches.official_results(db, rules, board.tally.last_id))
                 board.read_versions(db)
-            board.may_lag = hurried and len(board.versions) > _MOST_VERSIONS_ON_A_SMALL_BOARD
+            board.may_lag = allow_stale and len(board.versions) > _MAX_VERSIONS_ON_A_SMALL_BOARD
             yield board
 
     @contextmanager

@@ -12,9 +12,9 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound
-from gwhist_server.model.text import check_bot_name, quoted, slug
 from gwhist_server.store import bots, teams
 from gwhist_server.store.bots import Source, Status, Version
+from gwhist_server.text import check_bot_name, quoted, slug
 
 _NAMES_FOR_EACH_BOT = 10
 """Withdrawn bots keep their names, so those need a limit too."""

@@ -12,12 +12,12 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.built_ins import built_in_digest
 from gwhist_server.hosting.sandbox import sandbox_problem
-from gwhist_server.model.text import check_bot_name, quoted
 from gwhist_server.store import bots
 from gwhist_server.store.bots import Source, Status, Version
 from gwhist_server.store.tournaments import Contestant
+from gwhist_server.text import check_bot_name, quoted
 
-MOST_BOTS = 1_000
+MAX_BOTS = 1_000
 
 
 def choose_field(
@@ -29,8 +29,8 @@ def choose_field(
     if not choices:
         names = [version.name for version in bots.entrants(db)] or list(BUILT_INS)
         choices = [pb.BotChoice(name=name) for name in names]
-    if len(choices) > MOST_BOTS:
-        raise BadInput(f"a tournament can have at most {MOST_BOTS:,} bots")
+    if len(choices) > MAX_BOTS:
+        raise BadInput(f"a tournament can have at most {MAX_BOTS:,} bots")
     field: dict[str, Contestant] = {}
     for choice in choices:
         if choice.name.lower() in field:

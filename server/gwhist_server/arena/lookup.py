@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from sqlalchemy import Connection
 
 from gwhist_server.errors import NotFound
-from gwhist_server.model.text import quoted
 from gwhist_server.store import bots, matches, tournaments
 from gwhist_server.store.bots import Version
 from gwhist_server.store.matches import Summary
 from gwhist_server.store.tournaments import Tournament
+from gwhist_server.text import quoted
 
 
 def number(text: str) -> int:

@@ -11,7 +11,7 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.results import describe_match
 from gwhist_server.errors import BadInput, Forbidden, OverLimit
-from gwhist_server.model.format import MOST_PRACTICE_HANDS, check_range, rules_named
+from gwhist_server.model.format import MAX_PRACTICE_HANDS, check_range, rules_named
 from gwhist_server.model.record import MatchKind
 from gwhist_server.store import bots
 from gwhist_server.store.bots import Version
@@ -24,7 +24,7 @@ async def challenge(
     caller.require_team()
     format = arena.settings.format
     if request.HasField("hands"):
-        check_range("--hands", request.hands, 1, MOST_PRACTICE_HANDS)
+        check_range("--hands", request.hands, 1, MAX_PRACTICE_HANDS)
         format = replace(format, hands=request.hands)
     if request.rules:
         format = replace(format, rules=rules_named(request.rules))

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import AbstractContextManager, suppress
 
-from gwhist._game import RULES
+from gwhist._rules import RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
@@ -26,7 +26,7 @@ def get_ratings(
 
 
 def _board(arena: Arena, rules: int) -> AbstractContextManager[Board]:
-    return arena.boards.of_rules(rules_named(rules), hurried=arena.scheduler.is_playing)
+    return arena.boards.of_rules(rules_named(rules), allow_stale=arena.scheduler.is_playing)
 
 
 async def keep_fresh(arena: Arena) -> None:

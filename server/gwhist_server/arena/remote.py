@@ -11,10 +11,10 @@ from gwhist_server.arena import entrants, lookup
 from gwhist_server.arena.access import Caller, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.model.text import quoted
 from gwhist_server.referee.link import Link
 from gwhist_server.store import bots, tournaments
 from gwhist_server.store.bots import Source, Status, Version
+from gwhist_server.text import quoted
 
 _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}")
 

@@ -11,11 +11,11 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, Forbidden, NotFound
 from gwhist_server.model.record import dealer_of
-from gwhist_server.model.text import quoted
 from gwhist_server.referee.deals import deal
 from gwhist_server.store import bots, matches
 from gwhist_server.store.bots import Version
 from gwhist_server.store.matches import Summary
+from gwhist_server.text import quoted
 
 _PAGE = 500
 _OUTCOMES = Words(pb.Outcome)

@@ -11,11 +11,11 @@ from typing import Any
 from gwhist_server.errors import BadInput
 from gwhist_server.model.format import Format, check_range
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.model.text import quoted
-from gwhist_server.model.validation import from_toml
+from gwhist_server.text import quoted
+from gwhist_server.validation import from_toml
 
-MOST_JOBS = 1_000
-MOST_MATCHES = 500_000
+MAX_JOBS = 1_000
+MAX_MATCHES = 500_000
 DEFAULT_WEB = "127.0.0.1:7421"
 
 _POSTGRES_URL = re.compile(
@@ -24,7 +24,7 @@ _POSTGRES_URL = re.compile(
 )
 _FILES = ("tls_cert", "tls_key", "cluster_ca", "cluster_cert", "cluster_key")
 _RANGES = {
-    "jobs": (1, MOST_JOBS),
+    "jobs": (1, MAX_JOBS),
     "web_games": (0, 1_000),
     "wait_s": (0, 30 * 86_400),
     "grace_ms": (0, 60_000),

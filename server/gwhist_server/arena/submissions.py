@@ -19,9 +19,9 @@ from gwhist_server.hosting.launch import BACKGROUND
 from gwhist_server.model.limits import MB
 from gwhist_server.model.program import Program
 from gwhist_server.model.record import Record
-from gwhist_server.model.text import quoted
 from gwhist_server.store import bots, bundles, teams
 from gwhist_server.store.bots import Source, Version
+from gwhist_server.text import quoted
 from gwhist_server.tournament.job import Job
 from gwhist_server.tournament.pool import MatchFailed, Worker
 
@@ -59,13 +59,13 @@ async def submit_bot(
             if version.bundle != digest:
                 raise ArenaError(f"another version is labelled {label}: change any file, and retry")
             version = bots.enter(db, version, Source.SUBMITTED, owner)
-            most_mb = arena.settings.storage_mb
+            max_mb = arena.settings.storage_mb
             if (
                 caller.team_id is not None
-                and bundles.bytes_of_team(db, caller.team_id) > most_mb * MB
+                and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB
             ):
                 raise OverLimit(
-                    f"a team's versions may take {most_mb:,} MB in all, and this one passes that: "
+                    f"a team's versions may take {max_mb:,} MB in all, and this one passes that: "
                     "ask the organiser to raise storage_mb"
                 )
             return version

@@ -12,11 +12,11 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import ORGANISER_TOKEN, Caller, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import BadInput, NotFound
-from gwhist_server.model.text import check_team_name, quoted
 from gwhist_server.store import bots, facts, teams
 from gwhist_server.store.teams import Team
+from gwhist_server.text import check_team_name, quoted
 
-MOST_TEAMS_AT_ONCE = 10_000
+MAX_TEAMS_AT_ONCE = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +42,8 @@ def get_identity(
 
 def add_teams(arena: Arena, caller: Caller, request: pb.AddTeamsRequest) -> pb.AddTeamsResponse:
     caller.require_organiser()
-    if len(request.names) > MOST_TEAMS_AT_ONCE:
-        raise BadInput(f"at most {MOST_TEAMS_AT_ONCE:,} teams can be added at once")
+    if len(request.names) > MAX_TEAMS_AT_ONCE:
+        raise BadInput(f"at most {MAX_TEAMS_AT_ONCE:,} teams can be added at once")
     response = pb.AddTeamsResponse()
     with arena.database.write() as db:
         for name in map(check_team_name, request.names):

@@ -13,18 +13,18 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import check_can_run, choose_field
-from gwhist_server.arena.settings import MOST_JOBS, MOST_MATCHES
+from gwhist_server.arena.settings import MAX_JOBS, MAX_MATCHES
 from gwhist_server.errors import ArenaError, BadInput, NotFound, Outage
 from gwhist_server.model.format import Format, check_range
-from gwhist_server.model.text import counted
 from gwhist_server.store import bots, matches, tournaments
 from gwhist_server.store.bots import Source, Status
 from gwhist_server.store.tournaments import Contestant, State, Tournament
+from gwhist_server.text import counted
 from gwhist_server.tournament.round_robin import RoundRobin
 
-_MOST_SEED_CHARACTERS = 200
-_SHORTEST_WATCH_S = 0.1
-_LONGEST_WATCH_S = 1.0
+_MAX_SEED_CHARACTERS = 200
+_MIN_WATCH_S = 0.1
+_MAX_WATCH_S = 1.0
 _STATES = Words(pb.TournamentState)
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ async def start_tournament(
     caller.require_organiser()
     format = Format.unpack(request.format)
     cycles = request.cycles if request.HasField("cycles") else 1
-    check_range("--cycles", cycles, 1, MOST_MATCHES)
+    check_range("--cycles", cycles, 1, MAX_MATCHES)
     jobs = _jobs_of(request)
     seed = request.seed if request.HasField("seed") else None
     arena.claim_play()
@@ -49,10 +49,10 @@ async def start_tournament(
                 if contestant.version.status == Status.GUEST:
                     bots.make_current(db, contestant.version)
             tournament = tournaments.add(db, field, format, cycles=cycles, jobs=jobs, seed=seed)
-            if tournament.matches_total > MOST_MATCHES:
+            if tournament.matches_total > MAX_MATCHES:
                 raise BadInput(
                     f"that makes {tournament.matches_total:,} matches, and the limit is "
-                    f"{MOST_MATCHES:,}: use fewer --cycles"
+                    f"{MAX_MATCHES:,}: use fewer --cycles"
                 )
             return tournament
 
@@ -69,8 +69,8 @@ async def start_tournament(
 def check_seed(seed: str | None, field: list[Contestant]) -> None:
     if seed is None:
         return
-    if len(seed) > _MOST_SEED_CHARACTERS:
-        raise BadInput(f"--seed can be at most {_MOST_SEED_CHARACTERS} characters")
+    if len(seed) > _MAX_SEED_CHARACTERS:
+        raise BadInput(f"--seed can be at most {_MAX_SEED_CHARACTERS} characters")
     for version in (contestant.version for contestant in field):
         if version.source in (Source.SUBMITTED, Source.REMOTE):
             raise BadInput(
@@ -105,7 +105,7 @@ async def resume_tournament(
 def _jobs_of(request: pb.StartTournamentRequest | pb.ResumeTournamentRequest) -> int | None:
     if not request.HasField("jobs"):
         return None
-    check_range("--jobs", request.jobs, 1, MOST_JOBS)
+    check_range("--jobs", request.jobs, 1, MAX_JOBS)
     return request.jobs
 
 
@@ -220,7 +220,7 @@ async def watch_tournament(
             return
         # From the store, not from memory: another process may be the one that plays.
         await asyncio.gather(
-            asyncio.sleep(_SHORTEST_WATCH_S), arena.scheduler.wait_for_progress(_LONGEST_WATCH_S)
+            asyncio.sleep(_MIN_WATCH_S), arena.scheduler.wait_for_progress(_MAX_WATCH_S)
         )
         with suppress(Outage):  # `waiting_for` tells of it.
             tournament = await asyncio.to_thread(read, str(tournament.id))

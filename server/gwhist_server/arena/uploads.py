@@ -24,7 +24,7 @@ from gwhist_server.store.bots import Version
 
 LABEL_LENGTH = 12
 _DIGEST_LENGTH = 64
-_LONGEST_UPLOAD_S = 3600
+_MAX_UPLOAD_S = 3600
 
 
 async def receive(arena: Arena, chunks: AsyncIterator[bytes]) -> Bundle:
@@ -33,9 +33,7 @@ async def receive(arena: Arena, chunks: AsyncIterator[bytes]) -> Bundle:
     with tempfile.TemporaryDirectory(dir=host.cache, prefix="upload-") as folder:
         with open(f"{folder}/upload.zip", "w+b") as file:
             try:
-                await asyncio.wait_for(
-                    _copy(chunks, file, host.limits.upload_mb), _LONGEST_UPLOAD_S
-                )
+                await asyncio.wait_for(_copy(chunks, file, host.limits.upload_mb), _MAX_UPLOAD_S)
             except TimeoutError:
                 raise OverLimit("the upload took over an hour, which is the limit") from None
             received = await asyncio.to_thread(bundle.inspect, file, host.limits)
@@ -44,10 +42,10 @@ async def receive(arena: Arena, chunks: AsyncIterator[bytes]) -> Bundle:
     return received
 
 
-async def _copy(chunks: AsyncIterator[bytes], file: IO[bytes], most_mb: int) -> None:
+async def _copy(chunks: AsyncIterator[bytes], file: IO[bytes], max_mb: int) -> None:
     async for chunk in chunks:
-        if file.tell() + len(chunk) > most_mb * MB:
-            raise BadInput(f"the upload is over {most_mb} MB, which is the limit")
+        if file.tell() + len(chunk) > max_mb * MB:
+            raise BadInput(f"the upload is over {max_mb} MB, which is the limit")
         await asyncio.to_thread(file.write, chunk)
 
 

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import signal
 import sys
 from importlib import import_module
@@ -14,45 +15,49 @@ import typer
 import gwhist
 from gwhist._internal.channel import explain
 from gwhist._internal.session import ConnectionRefused
-from gwhist_server.cli.output import complain
+from gwhist_server.cli.output.console import complain
 from gwhist_server.errors import ArenaError
-from gwhist_server.model.text import quoted
+from gwhist_server.text import quoted
 
 _USAGE_STATUSES = ("INVALID_ARGUMENT", "NOT_FOUND")
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    # Its tracebacks can show local variables, and so tokens.
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-# Each is "module.command", or one word for both.
+# Each is "module:command", where the command may be left out if it is the module's name.
 _COMMANDS = {
-    "Tournaments": "tournament schedule.tournaments schedule.watch schedule.standings report "
-    "schedule.cancel schedule.void",
-    "Look back": "ratings matches replay replay.verify matches.logs",
-    "Workshop": "new check duel review rerun play",
-    "Enter a competition": "login login.logout submit connect entrants.bots entrants.challenge "
-    "entrants.rollback entrants.withdraw entrants.download",
-    "Host a competition": "serve doctor export export.backup team",
+    "Tournaments": "organiser.tournament results.tournaments results.tournaments:watch "
+    "results.tournaments:standings results.report organiser.cancel organiser.cancel:void",
+    "Look back": "results.ratings results.matches results.replay results.verify "
+    "results.matches:logs",
+    "Workshop": "author.new author.check author.duel author.review author.rerun author.play",
+    "Enter a competition": "team.login team.login:logout team.submit team.connect "
+    "team.entrants:bots team.entrants:challenge team.entrants:rollback team.entrants:withdraw "
+    "team.entrants:download",
+    "Host a competition": "organiser.serve organiser.doctor organiser.export "
+    "organiser.export:backup organiser.teams:team",
 }
 
 
-def _add_commands(typed: str) -> None:
-    """If the first word names a command, the others need not be loaded."""
+def _build_app(first_word: str) -> typer.Typer:
+    """If the first word names a command, the others are not imported."""
+    app = typer.Typer(
+        callback=_gwhist,
+        no_args_is_help=True,
+        add_completion=False,
+        # Its tracebacks can show local variables, and so tokens.
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     every = [
-        (panel, place.split(".")[0], place.split(".")[-1])
+        (panel, place.split(":")[0], re.split("[.:]", place)[-1])
         for panel, places in _COMMANDS.items()
         for place in places.split()
     ]
-    for panel, module, name in [entry for entry in every if entry[2] == typed] or every:
+    for panel, module, name in [entry for entry in every if entry[2] == first_word] or every:
         command = getattr(import_module(f"{__package__}.{module}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:
             app.command(rich_help_panel=panel)(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -61,7 +66,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _gwhist(
     version: Annotated[
         bool,
@@ -78,9 +82,13 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
-    _add_commands("".join(sys.argv[1:2]))
+    run_command(sys.argv[1:])
+
+
+def run_command(arguments: list[str]) -> None:
+    """Ends by raising SystemExit."""
     try:
-        app(prog_name="gwhist")
+        _build_app("".join(arguments[:1]))(arguments, prog_name="gwhist")
     except ArenaError as error:
         _fail(error.status, error.in_full)
     except grpc.RpcError as error:

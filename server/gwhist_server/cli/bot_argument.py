@@ -14,8 +14,8 @@ from gwhist_bots import BUILT_INS
 from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.hosting.bundle import Bundle, pack
 from gwhist_server.model.limits import Limits
-from gwhist_server.model.text import printable, quoted, slug
 from gwhist_server.rpc.client import CHUNK_BYTES, Client
+from gwhist_server.text import printable, quoted, slug
 
 # An arena applies its own limits. These only stop a slip, such as naming a home folder.
 _LARGEST = Limits(unpacked_mb=4_096, files=100_000)

@@ -19,10 +19,10 @@ from gwhist.v1.arena_pb2 import GetIdentityRequest
 from gwhist_server.arena.folder import DataFolder, Endpoint, login_file
 from gwhist_server.arena.settings import Settings, load_settings
 from gwhist_server.cli import options
-from gwhist_server.cli.output import remark
+from gwhist_server.cli.output.console import remark
 from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.model.text import database_label
 from gwhist_server.rpc.client import Client
+from gwhist_server.text import database_label
 
 _PROBE_S = 10
 

@@ -123,13 +123,13 @@ def _replace_with_result(folder: Path, result: IO[bytes], limits: Limits, room_m
     shutil.rmtree(folder)
     folder.mkdir()
     result.seek(0)
-    size, most_files = 0, 5 * limits.files
+    size, max_files = 0, 5 * limits.files
     try:
         with tarfile.open(fileobj=result, mode="r|") as archive:
             for count, member in enumerate(archive):
                 size += member.size
-                if count > most_files or size > room_mb * MB:
-                    raise BadInput(f"it is over {most_files:,} files or {room_mb} MB")
+                if count > max_files or size > room_mb * MB:
+                    raise BadInput(f"it is over {max_files:,} files or {room_mb} MB")
                 if member.isreg() and (content := archive.extractfile(member)):
                     bundle.write_file(folder.joinpath(*bundle.safe_parts(member.name)), content)
     except (

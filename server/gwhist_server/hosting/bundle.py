@@ -20,7 +20,7 @@ from gwhist_server.errors import BadInput
 from gwhist_server.hosting.manifest import Manifest, read_manifest
 from gwhist_server.hosting.python_source import imported_neighbours
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.model.text import one_line, quoted
+from gwhist_server.text import one_line, quoted
 
 _LEFT_OUT = frozenset(
     {
@@ -32,11 +32,11 @@ _LEFT_OUT = frozenset(
 )
 # A folder with one of these is a virtual environment, or an arena's data under any name.
 _FOLDER_MARKERS = ("pyvenv.cfg", "gwhist.db")
-_MOST_DEPTH = 32
-_MOST_PATH_BYTES = 1_000
-_MOST_NAME_BYTES = 255
+_MAX_DEPTH = 32
+_MAX_PATH_BYTES = 1_000
+_MAX_NAME_BYTES = 255
 # A zip may also hold files that are left out, such as a virtual environment.
-_MOST_LISTED = 200_000
+_MAX_LISTED = 200_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
@@ -107,11 +107,11 @@ def safe_parts(written: str) -> tuple[str, ...]:
         raise BadInput(
             f"the path {quoted(written)} has characters that cannot be stored: rename it"
         )
-    too_long = any(len(part.encode()) > _MOST_NAME_BYTES for part in parts)
-    if too_long or len(parts) > _MOST_DEPTH or len(path.encode()) > _MOST_PATH_BYTES:
+    too_long = any(len(part.encode()) > _MAX_NAME_BYTES for part in parts)
+    if too_long or len(parts) > _MAX_DEPTH or len(path.encode()) > _MAX_PATH_BYTES:
         raise BadInput(
-            f"the path {quoted(written)} is too long: the limits are {_MOST_DEPTH} folders, "
-            f"{_MOST_NAME_BYTES} bytes a name and {_MOST_PATH_BYTES:,} bytes in all"
+            f"the path {quoted(written)} is too long: the limits are {_MAX_DEPTH} folders, "
+            f"{_MAX_NAME_BYTES} bytes a name and {_MAX_PATH_BYTES:,} bytes in all"
         )
     return parts
 
@@ -176,8 +176,8 @@ def _check_index_size(file: IO[bytes], label: str) -> None:
     """zipfile loads a whole index before anything can be counted, at 400 bytes an entry."""
     file.seek(0)
     entries = sum(chunk.count(b"PK\x01\x02") for chunk in iter(partial(file.read, MB), b""))
-    if entries > _MOST_LISTED:
-        raise BadInput(f"{label} lists over {_MOST_LISTED:,} files: zip only what the bot needs")
+    if entries > _MAX_LISTED:
+        raise BadInput(f"{label} lists over {_MAX_LISTED:,} files: zip only what the bot needs")
 
 
 def _list_zip(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[tuple[str, ...], Member]]:

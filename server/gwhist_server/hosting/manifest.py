@@ -7,10 +7,10 @@ from typing import IO
 
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting.python_source import check_classes
-from gwhist_server.model.text import check_bot_name
-from gwhist_server.model.validation import from_toml
+from gwhist_server.text import check_bot_name
+from gwhist_server.validation import from_toml
 
-_MOST_MANIFEST_BYTES = 64 * 1024
+_MAX_MANIFEST_BYTES = 64 * 1024
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _find(files: list[str], opener: Callable[[str], IO[bytes]], label: str) -> M
     written = _BotToml()
     if "bot.toml" in by_lower:
         with opener(by_lower["bot.toml"]) as file:
-            written = _parse(file.read(_MOST_MANIFEST_BYTES + 1), f"bot.toml in {label}")
+            written = _parse(file.read(_MAX_MANIFEST_BYTES + 1), f"bot.toml in {label}")
     name, build = written.name or "", tuple(written.build or ())
     if written.command:
         return Manifest(name, command=tuple(written.command), build=build)
@@ -64,8 +64,8 @@ def _find(files: list[str], opener: Callable[[str], IO[bytes]], label: str) -> M
 
 
 def _parse(data: bytes, source: str) -> _BotToml:
-    if len(data) > _MOST_MANIFEST_BYTES:
-        raise BadInput(f"{source} is larger than {_MOST_MANIFEST_BYTES // 1024} KB")
+    if len(data) > _MAX_MANIFEST_BYTES:
+        raise BadInput(f"{source} is larger than {_MAX_MANIFEST_BYTES // 1024} KB")
     try:
         written = from_toml(_BotToml, data, source)
     except BadInput as error:

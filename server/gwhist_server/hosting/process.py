@@ -13,7 +13,7 @@ from typing import IO
 
 import psutil
 
-from gwhist_server.hosting.guard import guard
+from gwhist_server.hosting.cleanup import guard
 
 LOG_BYTES = 64 * 1024
 _FULL_SPEED_BYTES = 64 * 2**20

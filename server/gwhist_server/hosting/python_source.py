@@ -9,15 +9,15 @@ from typing import IO
 from gwhist._internal.loader import describe_wrong_count
 from gwhist_server.errors import BadInput
 
-_MOST_BYTES_TO_PARSE = 256 * 1024
+_MAX_BYTES_TO_PARSE = 256 * 1024
 _HOLD_NO_BOT = {*sys.stdlib_module_names, "gwhist", "numpy"}
 
 
 def _parse(file: IO[bytes]) -> ast.Module | None:
-    source = file.read(_MOST_BYTES_TO_PARSE + 1)
+    source = file.read(_MAX_BYTES_TO_PARSE + 1)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source) if len(source) <= _MOST_BYTES_TO_PARSE else None
+            return ast.parse(source) if len(source) <= _MAX_BYTES_TO_PARSE else None
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None  # Python explains this best, when the bot fails to start.
 

@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from gwhist_server.errors import BadInput
-from gwhist_server.model.text import quoted
-from gwhist_server.model.validation import decoded
+from gwhist_server.text import quoted
+from gwhist_server.validation import decoded
 
 PACKAGES_FOLDER = ".gwhist-packages"
 
 _ALWAYS_THERE = {"gwhist", "numpy", "grpcio", "protobuf"}
-_MOST_BYTES = 64 * 1024
+_MAX_BYTES = 64 * 1024
 _NAME = r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?"
 _VERSION = r"(?:==|!=|<=|>=|~=|<|>)[0-9][A-Za-z0-9.*+!]*"
 _REQUIREMENT = re.compile(rf"({_NAME})(?:\[{_NAME}(?:,{_NAME})*\])?(?:{_VERSION}(?:,{_VERSION})*)?")
@@ -23,8 +23,8 @@ def pip_command(folder: Path, *, allowed: bool) -> list[str] | None:
     file = folder / "requirements.txt"
     if not file.is_file():
         return None
-    if file.stat().st_size > _MOST_BYTES:
-        raise BadInput(f"requirements.txt is larger than {_MOST_BYTES // 1024} KB")
+    if file.stat().st_size > _MAX_BYTES:
+        raise BadInput(f"requirements.txt is larger than {_MAX_BYTES // 1024} KB")
     wanted = parse_requirements(file.read_bytes())
     if wanted and not allowed:
         raise BadInput(

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from gwhist._internal.wire import RULES
 from gwhist.v1 import game_pb2
 from gwhist_server.errors import BadInput
-from gwhist_server.model.text import counted
+from gwhist_server.text import counted
 
-MOST_HANDS = 100_000
-MOST_PRACTICE_HANDS = 200
-MOST_TABLES = 5_000
+MAX_HANDS = 100_000
+MAX_PRACTICE_HANDS = 200
+MAX_TABLES = 5_000
 
 
 def check_range(option: str, value: float, lowest: float, highest: float) -> None:
@@ -29,15 +29,15 @@ class Format:
     bank_s: float = 10.0
 
     def __post_init__(self) -> None:
-        if self.rules not in ("standard", "free"):
+        if self.rules not in RULES.every:
             raise BadInput("--rules must be standard or free")
         if (self.hands is None) == (self.first_to is None):
             raise BadInput("give either --hands or --first-to, not both")
         if self.hands is not None:
-            check_range("--hands", self.hands, 1, MOST_HANDS)
+            check_range("--hands", self.hands, 1, MAX_HANDS)
         if self.first_to is not None:
-            check_range("--first-to", self.first_to, 1, MOST_HANDS // 2)
-        check_range("--tables", self.tables, 1, MOST_TABLES)
+            check_range("--first-to", self.first_to, 1, MAX_HANDS // 2)
+        check_range("--tables", self.tables, 1, MAX_TABLES)
         check_range("--move-ms", self.move_ms, 0, 3_600_000)
         check_range("--bank-s", self.bank_s, 0, 86_400)
         if not self.move_ms and not self.bank_s:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from gwhist_server.model.format import Format
 
+RECORD_VERSION = 1
+"""Of the JSON that `replay --json` prints."""
+
 
 class FaultKind(StrEnum):
     ILLEGAL = "illegal"

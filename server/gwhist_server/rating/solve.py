@@ -8,8 +8,8 @@ import numpy as np
 from gwhist_server.rating.model import BETA, MU, SIGMA, Floats, Skill, win_corrections
 
 _TOLERANCE = 1e-6
-_MOST_SWEEPS = 20_000
-_SHORTEST_STEP = 0.1
+_MAX_SWEEPS = 20_000
+_MIN_STEP = 0.1
 
 Wins = Mapping[tuple[int, int], int]
 """How many hands the first player of each pair won against the second."""
@@ -59,7 +59,7 @@ def _rate_group(pairs: list[tuple[int, int]], wins: Wins) -> dict[int, Skill]:
     sent_precision, sent_pull = np.zeros(index.shape), np.zeros(index.shape)
     mu, sigma = np.full(len(players), MU), np.full(len(players), SIGMA)
     step, moved = 0.5, np.zeros(2 * len(players))
-    for _ in range(_MOST_SWEEPS):
+    for _ in range(_MAX_SWEEPS):
         # What is believed of each player without one of this pair's hands.
         precision = sigma**-2
         variance = 1 / (precision[index] - sent_precision)
@@ -82,5 +82,5 @@ def _rate_group(pairs: list[tuple[int, int]], wins: Wins) -> dict[int, Skill]:
             break
         # A record like 10,000 to 0 swings to and fro for ever unless the step shrinks.
         if moved @ moved_before < -0.8 * (moved_before @ moved_before):
-            step = max(_SHORTEST_STEP, 0.8 * step)
+            step = max(_MIN_STEP, 0.8 * step)
     return dict(zip(players.tolist(), map(Skill, mu.tolist(), sigma.tolist()), strict=True))

@@ -23,8 +23,8 @@ from gwhist_server.model.record import FaultKind
 from gwhist_server.referee.clock import wait_fairly
 
 # Late answers are innocent, but a flood of them would take the referee's time from other bots.
-MOST_STRAY_MESSAGES = 100
-_LONGEST_WRITE_S = 120
+MAX_STRAY_MESSAGES = 100
+_MAX_WRITE_S = 120
 
 _Outbox = asyncio.Queue[PlayResponse | None]
 
@@ -141,7 +141,7 @@ class Link:
         reader = asyncio.create_task(self._read(context, outbox))
         try:
             while (message := await outbox.get()) is not None:
-                async with asyncio.timeout(_LONGEST_WRITE_S):
+                async with asyncio.timeout(_MAX_WRITE_S):
                     await context.write(message)
         except (grpc.aio.BaseError, asyncio.InvalidStateError, TimeoutError):
             pass  # The bot went away in the middle of a write, or never reads.
@@ -191,8 +191,8 @@ class Link:
 
     def _drop_stray(self) -> None:
         self._strays += 1
-        if self._strays > MOST_STRAY_MESSAGES:
-            self._break_off(f"it sent over {MOST_STRAY_MESSAGES} stale or needless messages")
+        if self._strays > MAX_STRAY_MESSAGES:
+            self._break_off(f"it sent over {MAX_STRAY_MESSAGES} stale or needless messages")
 
     def _break_off(self, detail: str) -> None:
         if self._start is not None:

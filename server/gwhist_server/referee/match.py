@@ -13,11 +13,11 @@ from gwhist_server.referee.tables import Table, Tables
 
 
 async def play_match(
-    entries: tuple[Entry, Entry], format: Format, key: bytes, turnstile: asyncio.Lock | None = None
+    entries: tuple[Entry, Entry], format: Format, key: bytes, round_lock: asyncio.Lock | None = None
 ) -> Record:
     """The first entry deals the first hand. If this is cancelled, both bots are told so.
 
-    Matches that share an event loop share a turnstile. They then do their rounds one at a time,
+    Matches that share an event loop share a round_lock. They then do their rounds one at a time,
     and everything else on the loop waits for one round, not for one of every match.
     """
     players = Player(entries[0], 0, format), Player(entries[1], 1, format)
@@ -33,7 +33,7 @@ async def play_match(
         if no_shows := [fault for player in players for fault in player.faults.values()]:
             record = unplayed(format, no_shows, key)
         else:
-            record = await _play_hands(players, format, key, turnstile)
+            record = await _play_hands(players, format, key, round_lock)
         record.logs = players[0].log, players[1].log
         record.timings = players[0].timing, players[1].timing
         return record
@@ -43,15 +43,15 @@ async def play_match(
 
 
 async def _play_hands(
-    players: tuple[Player, Player], format: Format, key: bytes, turnstile: asyncio.Lock | None
+    players: tuple[Player, Player], format: Format, key: bytes, round_lock: asyncio.Lock | None
 ) -> Record:
     tables = Tables(format, key)
     out: list[tuple[Player, Forfeit]] = []
     while not out and any(waiting := tables.next_round()):
         # Both answers are in before either is applied, so nothing depends on who was quicker.
         replies = await asyncio.gather(players[0].ask(waiting[0]), players[1].ask(waiting[1]))
-        if turnstile:
-            async with turnstile:
+        if round_lock:
+            async with round_lock:
                 await asyncio.sleep(0)
         out = [
             (p, reply)

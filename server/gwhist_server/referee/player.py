@@ -9,13 +9,13 @@ from gwhist._internal.wire import FAULT_KINDS, VERDICTS, pack_view
 from gwhist.v1.referee_pb2 import Answer, HandEnd, MatchEnd, MatchStart, PlayResponse
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Fault, FaultKind, Hand, Record, Timing, hash_of
-from gwhist_server.model.text import one_line
 from gwhist_server.referee.clock import Clock
 from gwhist_server.referee.deals import rng_seed
 from gwhist_server.referee.link import Forfeit, Link
 from gwhist_server.referee.tables import Table
+from gwhist_server.text import one_line
 
-_MOST_LOGGED_FAULTS = 10
+_MAX_LOGGED_FAULTS = 10
 _TRACE_CHARACTERS = 8_000
 _CARD_OR_NONE = b"\0" + bytes(DECK)
 
@@ -103,12 +103,12 @@ class Player:
         fault = self.faults.setdefault(kind, Fault(self.side, kind, detail, count=0))
         fault.count += 1
         fault.hands += hands
-        if fault.count <= _MOST_LOGGED_FAULTS:
+        if fault.count <= _MAX_LOGGED_FAULTS:
             trace = trace[-_TRACE_CHARACTERS:].rstrip()
             self._log.append(f"[{kind}] {detail}\n")
             if trace and f"{trace}\n" not in self._log:
                 self._log.append(f"{trace}\n")
-        elif fault.count == _MOST_LOGGED_FAULTS + 1:
+        elif fault.count == _MAX_LOGGED_FAULTS + 1:
             self._log.append(f"[{kind}] later faults of this kind are counted but not logged\n")
 
     def end(self, record: Record | None) -> None:

@@ -12,13 +12,13 @@ from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.referee.link import Link
 
 SERVICE_NAME = "gwhist.v1.RefereeService"
-MOST_MESSAGE_BYTES = 2**20 + 1024
+MAX_MESSAGE_BYTES = 2**20 + 1024
 _HELLO_S = 10
 
 SERVER_OPTIONS = [
     # Otherwise a second server binds an occupied port without a word.
     ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", MOST_MESSAGE_BYTES),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_concurrent_streams", 64),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 1_000),

@@ -8,7 +8,7 @@ import grpc
 from gwhist._internal.channel import is_local
 from gwhist_server.arena.settings import DEFAULT_WEB, Settings
 from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.model.text import quoted
+from gwhist_server.text import quoted
 
 
 def split_address(address: str) -> tuple[str, int]:

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Engine, inspect, text
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
 from gwhist_server.errors import DISK_FULL, ArenaError, BadInput, Outage
-from gwhist_server.model.text import one_line
 from gwhist_server.store.schema import metadata
+from gwhist_server.text import one_line
 
 REVISIONS = ("v1",)
 """Oldest first. Listed here because Alembic is slow to import, and seldom needed."""

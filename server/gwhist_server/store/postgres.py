@@ -9,10 +9,10 @@ from sqlalchemy import Connection, create_engine, event, insert, make_url, selec
 from sqlalchemy.exc import DBAPIError
 
 from gwhist_server.errors import ArenaError, Outage
-from gwhist_server.model.text import database_label
 from gwhist_server.store.database import Database
 from gwhist_server.store.schema import metadata
 from gwhist_server.store.sqlite import SQLite
+from gwhist_server.text import database_label
 
 # Advisory locks belong to a whole database, and each of its schemas can hold an arena.
 _WRITE_LOCK = text("SELECT pg_advisory_xact_lock(hashtext('gwhist'), hashtext(current_schema()))")

@@ -17,7 +17,7 @@ from gwhist_server.tournament.cluster.member import Member
 from gwhist_server.tournament.job import Job, play
 from gwhist_server.tournament.pool import Worker
 
-MOST_POSTPONEMENTS = 3
+MAX_POSTPONEMENTS = 3
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Conductor:
     database: Database
     host: Host
     grace_s: float
-    turnstile: asyncio.Lock = field(default_factory=asyncio.Lock)
+    round_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def play(
         self, booking: Booking, worker: Worker | Member | None, links: Mapping[int, Link]
@@ -40,7 +40,7 @@ class Conductor:
         assert not isinstance(worker, Member)
         with (worker or Worker()).priorities() as priorities:
             return await play(
-                (first, second), booking.format, self.host, priorities, None, self.turnstile
+                (first, second), booking.format, self.host, priorities, None, self.round_lock
             )
 
     async def _side(
@@ -55,5 +55,5 @@ class Conductor:
             links[contestant.version.id],
             self.host.limits.startup_s,
             self.grace_s,
-            may_postpone=booking.postponements < MOST_POSTPONEMENTS,
+            may_postpone=booking.postponements < MAX_POSTPONEMENTS,
         )

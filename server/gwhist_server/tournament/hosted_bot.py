@@ -13,7 +13,7 @@ from gwhist.v1.referee_pb2 import Hello
 from gwhist_server.errors import Unauthenticated
 from gwhist_server.hosting.bot_process import bot_launch
 from gwhist_server.hosting.build import BuildFailed
-from gwhist_server.hosting.guard import scratch_folder
+from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import Launched, Priority, launch
 from gwhist_server.model.program import Program
@@ -24,8 +24,8 @@ from gwhist_server.referee.service import SERVER_OPTIONS, add_referee
 
 _PARTING_S = 5.0
 """How long a bot has for its last hook."""
-_MOST_STREAMS = 100
-_LONGEST_SOCKET_FOLDER = 70
+_MAX_STREAMS = 100
+_MAX_SOCKET_FOLDER = 70
 _OPTIONS = [*SERVER_OPTIONS, ("grpc.max_allowed_incoming_connections", 8)]
 
 
@@ -54,8 +54,8 @@ class HostedBot:
 
     async def _admit(self, token: str, _hello: Hello) -> Link:
         self._streams += 1
-        if self._streams > _MOST_STREAMS:
-            detail = f"it opened more than {_MOST_STREAMS} streams"
+        if self._streams > _MAX_STREAMS:
+            detail = f"it opened more than {_MAX_STREAMS} streams"
             self.entry.link.fail(Forfeit(FaultKind.PROTOCOL, detail))
         if not secrets.compare_digest(token.encode(), self._token.encode()):
             raise Unauthenticated("send the metadata 'authorization: Bearer ' + GWHIST_TOKEN")
@@ -93,7 +93,7 @@ def _listen(server: grpc.aio.Server, stack: AsyncExitStack, *, on_a_socket: bool
     if not on_a_socket:
         return f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
     # A socket's path ends at 107 bytes.
-    fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_SOCKET_FOLDER
+    fits = len(os.fsencode(tempfile.gettempdir())) <= _MAX_SOCKET_FOLDER
     folder = stack.enter_context(scratch_folder(None if fits else "/tmp"))
     server.add_insecure_port(f"unix:{folder}/referee")
     (folder / "referee").chmod(0o666)

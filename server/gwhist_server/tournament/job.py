@@ -34,7 +34,7 @@ async def play(
     host: Host,
     priorities: Priorities,
     seed: str | None = None,
-    turnstile: asyncio.Lock | None = None,
+    round_lock: asyncio.Lock | None = None,
 ) -> Record:
     """A side is a program to start, or a bot that is connected already."""
     hosted: dict[int, HostedBot] = {}
@@ -46,7 +46,7 @@ async def play(
                 hosted[side] = await stack.enter_async_context(started)
             entries.append(hosted[side].entry if isinstance(bot, Program) else bot)
         # Drawn here, so that an attempt that is repeated for any reason has new deals.
-        record = await play_match((entries[0], entries[1]), format, draw_key(seed), turnstile)
+        record = await play_match((entries[0], entries[1]), format, draw_key(seed), round_lock)
         stuck = {fault.side for fault in record.faults if fault.kind == FaultKind.TIMEOUT}
         await asyncio.gather(
             *(bot.let_finish() for side, bot in hosted.items() if side not in stuck)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 ENOUGH_OPPONENTS = 5
 SETTLED_SIGMA = 0.3
 _NO_SHOWS_BEFORE_RESTING = 3
-MOST_MATCHES = 20
+MAX_MATCHES = 20
 """A bot that wins or loses everything never gets a small σ, and must not take over the ladder."""
 
 
@@ -119,12 +119,12 @@ class Ladder(Source):
             rung.skill.sigma <= SETTLED_SIGMA or self._stands_apart(rung)
         )
         is_tested = len(rung.meetings) >= min(ENOUGH_OPPONENTS, len(self.rungs) - 1)
-        return (is_sharp and is_tested) or self._played(rung) >= MOST_MATCHES
+        return (is_sharp and is_tested) or self._played(rung) >= MAX_MATCHES
 
     def _stands_apart(self, rung: Rung) -> bool:
         """Its place is plain, though its σ is not small."""
         others = (other.skill for other in self.rungs if other is not rung and other.group == 0)
-        return self._played(rung) >= MOST_MATCHES // 2 and not any(map(rung.skill.close_to, others))
+        return self._played(rung) >= MAX_MATCHES // 2 and not any(map(rung.skill.close_to, others))
 
     def _worth(self, rung: Rung, other: Rung) -> tuple[bool, float, int]:
         """An even match teaches most, and a new opponent more than an old one."""

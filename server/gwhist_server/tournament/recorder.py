@@ -10,15 +10,15 @@ from typing import TypeVar
 
 from gwhist_server.errors import Outage, outage_in
 from gwhist_server.model.record import Record
-from gwhist_server.model.text import one_line
 from gwhist_server.store.database import Database
+from gwhist_server.text import one_line
 from gwhist_server.tournament.booking import Booking, Source
 
 RETRY_S = 1.0
 _CHECK_EVERY_S = 2.0
 _SETBACK_LASTS_S = 5.0
 _STALL_S = 10.0
-_MOST_UNSAVED = 200
+_MAX_UNSAVED = 200
 """Workers that outrun the database wait for it, rather than fill the memory with results."""
 
 _Result = TypeVar("_Result")
@@ -50,7 +50,7 @@ class Recorder:
     @property
     def can_store(self) -> bool:
         """While it cannot, no match starts."""
-        return not self._failing and self._unsaved < _MOST_UNSAVED
+        return not self._failing and self._unsaved < _MAX_UNSAVED
 
     @property
     def outage(self) -> Outage | None:

@@ -6,13 +6,13 @@ import logging
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.record import Outcome, Record
-from gwhist_server.model.text import one_line
+from gwhist_server.text import one_line
 from gwhist_server.tournament.booking import Booking
 from gwhist_server.tournament.cluster.member import DidNotStart, WorkerFailed, WorkerLost
 from gwhist_server.tournament.recorder import RETRY_S
 
-MOST_FAILURES = 3
-MOST_WORKERS_LOST = 10
+MAX_FAILURES = 3
+MAX_WORKERS_LOST = 10
 """Workers come and go, but one match that kills each of them must not do so for ever."""
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ async def after_failure(booking: Booking, error: Exception, host: Host) -> Recor
     """None if the match is to be tried again."""
     if isinstance(error, WorkerLost):
         booking.workers_lost += 1
-        if booking.workers_lost < MOST_WORKERS_LOST:
+        if booking.workers_lost < MAX_WORKERS_LOST:
             return None
     reason = one_line(str(error) or type(error).__name__)
     names = [contestant.version.name for contestant in booking.contestants]
@@ -35,7 +35,7 @@ async def after_failure(booking: Booking, error: Exception, host: Host) -> Recor
         return error.record
     booking.failures += 1
     log.warning("The arena could not play %s against %s: %s", *names, reason)
-    if booking.failures >= MOST_FAILURES:
+    if booking.failures >= MAX_FAILURES:
         return Record(booking.format, Outcome.NOT_PLAYED, note=reason)
     # With the worker in hand, so that a brief shortage cannot use up every match's tries.
     await asyncio.sleep(booking.failures * RETRY_S)

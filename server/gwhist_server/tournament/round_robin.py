@@ -13,7 +13,7 @@ from gwhist_server.tournament.booking import Booking, Openings, Source
 from gwhist_server.tournament.pairings import Fixture, round_robin
 
 _TICK_S = 0.2
-_LONGEST_TICK_S = 2.0
+_MAX_TICK_S = 2.0
 """A longer gap means that the arena was paused, which is not held against anyone."""
 
 
@@ -145,7 +145,7 @@ class RoundRobin(Source):
             self._ticked += elapsed
             away = self._remote.keys() - openings.online
             for version_id in away:
-                self._away_s[version_id] += min(elapsed, _LONGEST_TICK_S)
+                self._away_s[version_id] += min(elapsed, _MAX_TICK_S)
             holding_up = set() if self._running or self._hosted else away
             self.awaited = [one.version.name for one in self._field if one.version.id in holding_up]
 

@@ -10,25 +10,25 @@ from fastapi.responses import JSONResponse
 
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.analysis.review import review_document
 from gwhist_server.errors import NotFound
-from gwhist_server.model.documents import (
+from gwhist_server.model.format import MAX_HANDS
+from gwhist_server.rpc.documents import (
     Document,
     document,
     documents,
     record_document,
     tournament_document,
 )
-from gwhist_server.model.format import MOST_HANDS
-from gwhist_server.model.review import review_document
 from gwhist_server.web import schemas
+from gwhist_server.web.context import Context
 from gwhist_server.web.replay import verdict_on
-from gwhist_server.web.visit import Visiting
 
 DESCRIPTION = (
     "Results, read-only. If the organiser has closed them, send a token in the header "
     "`Authorization: Bearer TOKEN`. An error has a 4xx or 5xx status and the key `error`."
 )
-_MOST_MATCHES = 1_000
+_MAX_MATCHES = 1_000
 _VERDICTS_KEPT = 1_000
 
 Rules = Annotated[Literal["standard", "free"], Query(description="Each has its own ratings.")]
@@ -47,69 +47,69 @@ def _get(path: str, schema: Document) -> Callable[[_Route], _Route]:
 
 
 @_get("/ratings", schemas.list_of(pb.Rating))
-def ratings(visit: Visiting, rules: Rules = "standard") -> Response:
+def ratings(context: Context, rules: Rules = "standard") -> Response:
     """The leaderboard, best first."""
     request = pb.GetRatingsRequest(rules=RULES.name(rules))
-    return JSONResponse(documents(visit.client.GetRatings(request).ratings))
+    return JSONResponse(documents(context.client.GetRatings(request).ratings))
 
 
 @_get("/bots", schemas.list_of(pb.Entrant))
-def bots(visit: Visiting) -> Response:
+def bots(context: Context) -> Response:
     """The entrants, by name."""
-    return JSONResponse(documents(visit.client.ListBots(pb.ListBotsRequest()).bots))
+    return JSONResponse(documents(context.client.ListBots(pb.ListBotsRequest()).bots))
 
 
 @_get("/bots/{name}", schemas.one(pb.GetBotResponse))
-def bot(visit: Visiting, name: str, rules: Rules = "standard") -> Response:
+def bot(context: Context, name: str, rules: Rules = "standard") -> Response:
     """One bot's versions, and its current version's head-to-head records."""
     request = pb.GetBotRequest(name=name, rules=RULES.name(rules))
-    return JSONResponse(document(visit.client.GetBot(request)))
+    return JSONResponse(document(context.client.GetBot(request)))
 
 
 @_get("/tournaments", schemas.list_of(pb.Tournament))
-def tournaments(visit: Visiting) -> Response:
+def tournaments(context: Context) -> Response:
     """Every tournament and its progress, newest first."""
-    found = visit.client.ListTournaments(pb.ListTournamentsRequest()).tournaments
+    found = context.client.ListTournaments(pb.ListTournamentsRequest()).tournaments
     return JSONResponse(documents(found))
 
 
 @_get("/tournaments/{id}", schemas.TOURNAMENT)
-def tournament(visit: Visiting, id: _Id) -> Response:
+def tournament(context: Context, id: _Id) -> Response:
     """Standings, the crosstable, and ratings from this tournament alone."""
-    results = visit.client.GetTournament(pb.GetTournamentRequest(id=id))
+    results = context.client.GetTournament(pb.GetTournamentRequest(id=id))
     return JSONResponse(tournament_document(results))
 
 
 @_get("/matches", schemas.list_of(pb.Match))
 def matches(
-    visit: Visiting,
+    context: Context,
     tournament: Annotated[str, Query(description="Only this tournament's.")] = "",
     bot: Annotated[str, Query(description="Only this bot's.")] = "",
     opponent: Annotated[str, Query(description="Only those against this bot.")] = "",
     before: Annotated[str, Query(description="For the next page: the last id that you got.")] = "",
-    limit: Annotated[int, Query(ge=1, le=_MOST_MATCHES, description="At most 1,000.")] = 100,
+    limit: Annotated[int, Query(ge=1, le=_MAX_MATCHES, description="At most 1,000.")] = 100,
 ) -> Response:
     """Finished matches, newest first."""
-    found = visit.client.matches(
+    found = context.client.matches(
         tournament=tournament, bot=bot, opponent=opponent, before=before, limit=limit
     )
     return JSONResponse(documents(found))
 
 
 @_get("/matches/{id}", schemas.RECORD)
-def record(visit: Visiting, id: _Id) -> Response:
+def record(context: Context, id: _Id) -> Response:
     """A finished match with all its cards, which `gwhist verify` can check."""
     with _whole_records:
-        return JSONResponse(record_document(visit.client.record(id)))
+        return JSONResponse(record_document(context.client.record(id)))
 
 
 @_get("/matches/{id}/verification", schemas.VERDICT)
-def verification(visit: Visiting, id: _Id) -> Response:
+def verification(context: Context, id: _Id) -> Response:
     """Whether its deals follow from its key, and its results from the rules."""
-    match = visit.client.record(id, limit=0).match.id  # This also checks the visitor's rights.
+    match = context.client.record(id, limit=0).match.id  # This also checks the visitor's rights.
     with _whole_records:
         if match not in _verdicts:
-            _verdicts[match] = verdict_on(visit.client.record(match))
+            _verdicts[match] = verdict_on(context.client.record(match))
             if len(_verdicts) > _VERDICTS_KEPT:
                 _verdicts.popitem(last=False)
         return JSONResponse(_verdicts[match])
@@ -117,10 +117,10 @@ def verification(visit: Visiting, id: _Id) -> Response:
 
 @_get("/matches/{id}/hands/{hand}/review", schemas.REVIEW)
 def review(
-    visit: Visiting, id: _Id, hand: Annotated[int, Path(ge=0, le=MOST_HANDS, description="From 0.")]
+    context: Context, id: _Id, hand: Annotated[int, Path(ge=0, le=MAX_HANDS, description="From 0.")]
 ) -> Response:
     """One hand's stage two against perfect play. It is null for a forfeited hand."""
-    found = visit.client.record(id, first_hand=hand, limit=1)
+    found = context.client.record(id, first_hand=hand, limit=1)
     if not found.hands:
         raise NotFound(f"match {found.match.id} has no hand {hand}")
     with _solving:

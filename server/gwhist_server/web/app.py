@@ -18,10 +18,10 @@ from gwhist.v1.arena_pb2 import GetMetricsRequest
 from gwhist_server.errors import ArenaError
 from gwhist_server.web import api, play, results, team
 from gwhist_server.web.config import SiteConfig
+from gwhist_server.web.context import Context, RequestContext, Sessions
 from gwhist_server.web.games import Games
-from gwhist_server.web.guard import Guard
+from gwhist_server.web.middleware import SecurityMiddleware
 from gwhist_server.web.render import STATIC
-from gwhist_server.web.visit import Sessions, Visit, Visiting
 
 _THREADS = 400
 """An upload or a practice match holds one while it waits for the arena."""
@@ -63,12 +63,12 @@ def build_app(config: SiteConfig) -> FastAPI:
     for kind in (ArenaError, grpc.RpcError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Guard, config)
+    app.add_middleware(SecurityMiddleware, config)
     return app
 
 
-def _metrics(visit: Visiting) -> Response:
-    text = visit.client.GetMetrics(GetMetricsRequest()).text
+def _metrics(context: Context) -> Response:
+    text = context.client.GetMetrics(GetMetricsRequest()).text
     return Response(text, media_type="text/plain; version=0.0.4; charset=utf-8")
 
 
@@ -76,10 +76,10 @@ def _explain(request: Request, error: Exception) -> Response:
     status, message = _describe(error)
     if request.url.path.startswith(("/api/", "/play/", "/metrics")):
         return JSONResponse({"error": message}, status)
-    visit = Visit(request)
+    context = RequestContext(request)
     if status == 401:
-        visit.sign_out()  # Its token may have been replaced.
-    return visit.page("error.html", status, code=status, message=message)
+        context.sign_out()  # Its token may have been replaced.
+    return context.page("error.html", status, code=status, message=message)
 
 
 def _describe(error: Exception) -> tuple[int, str]:

@@ -13,7 +13,7 @@ CROSSTABLE_ROWS = 25
 """On one page. Every column is always there."""
 
 _Z_95 = 1.96
-_MOST_TICKS = 6
+_MAX_TICKS = 6
 _SHADES_EACH_WAY = 5
 
 
@@ -35,7 +35,7 @@ class Scale:
 
     @property
     def ticks(self) -> list[float]:
-        least = (self._high - self._low) / _MOST_TICKS
+        least = (self._high - self._low) / _MAX_TICKS
         unit = 10 ** math.floor(math.log10(least))
         step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= least)
         first, last = math.ceil(self._low / step), math.floor(self._high / step)

@@ -14,14 +14,14 @@ from gwhist.v1.referee_pb2 import Answer, PlayRequest, PlayResponse, Ready
 from gwhist_server.errors import ArenaError, BadInput, OverLimit
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import Priority
-from gwhist_server.model.documents import Document
 from gwhist_server.model.format import Format
 from gwhist_server.model.program import Program
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.player import Entry
+from gwhist_server.rpc.documents import Document
 from gwhist_server.tournament.job import play
 
-_LONGEST_THINK_S = 600
+_MAX_THINK_S = 600
 _IDLE_S = 120
 """When every table is taken, a game that has stood still for this long gives way."""
 _FINISHED_KEPT = 1_000
@@ -81,7 +81,7 @@ class VisitorGame:
             Program(self._opponent, built_in=self._opponent),
         ]
         secrets.SystemRandom().shuffle(sides)
-        format = Format(self._rules, hands=1, move_ms=1000 * _LONGEST_THINK_S, bank_s=0)
+        format = Format(self._rules, hands=1, move_ms=1000 * _MAX_THINK_S, bank_s=0)
         stream = asyncio.create_task(link.carry(self))
         try:
             # A built-in has no bundle, so the cache is never used.

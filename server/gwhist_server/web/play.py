@@ -8,45 +8,45 @@ from fastapi.responses import JSONResponse
 from gwhist import Card
 from gwhist_bots import BUILT_INS
 from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.model.text import quoted
+from gwhist_server.text import quoted
+from gwhist_server.web.context import Context, CsrfField, RequestContext
 from gwhist_server.web.games import Games
-from gwhist_server.web.visit import Visit, Visiting
 
 _Field = Annotated[str, Form()]
 
 router = APIRouter(prefix="/play")
 
 
-def _games(visit: Visit) -> Games:
-    games: Games = visit.request.app.state.games
+def _games(context: RequestContext) -> Games:
+    games: Games = context.request.app.state.games
     return games
 
 
 @router.get("")
-async def page(visit: Visiting) -> Response:
-    game = _games(visit).of(visit.visitor)
+async def page(context: Context) -> Response:
+    game = _games(context).of(context.visitor)
     state = await game.state() if game and not game.task.done() else None
-    return visit.page("play.html", built_ins=BUILT_INS, state=state)
+    return context.page("play.html", built_ins=BUILT_INS, state=state)
 
 
 @router.post("/deal")
 async def deal(
-    visit: Visiting,
-    proof: _Field = "",
+    context: Context,
+    csrf_token: CsrfField = "",
     opponent: _Field = "",
     rules: Annotated[Literal["standard", "free"], Form()] = "standard",
 ) -> Response:
-    visit.check_form(proof)
+    context.check_csrf(csrf_token)
     if opponent not in BUILT_INS:
         raise BadInput(f"{quoted(opponent)} is no built-in: choose from {', '.join(BUILT_INS)}")
-    game = await _games(visit).start(visit.visitor, opponent, rules)
+    game = await _games(context).start(context.visitor, opponent, rules)
     return JSONResponse(await game.state())
 
 
 @router.post("/card")
-async def play_card(visit: Visiting, proof: _Field = "", card: _Field = "") -> Response:
-    visit.check_form(proof)
-    if (game := _games(visit).of(visit.visitor)) is None:
+async def play_card(context: Context, csrf_token: CsrfField = "", card: _Field = "") -> Response:
+    context.check_csrf(csrf_token)
+    if (game := _games(context).of(context.visitor)) is None:
         raise ArenaError("you have no hand in play: deal one")
     try:
         chosen = Card.parse(card[:8])

@@ -14,7 +14,7 @@ from gwhist_server.web.app import build_app
 from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.render import load_templates
 
-_MOST_CONNECTIONS = 2_000
+_MAX_CONNECTIONS = 2_000
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
             access_log=False,
             server_header=False,
             ws="none",
-            limit_concurrency=_MOST_CONNECTIONS,
+            limit_concurrency=_MAX_CONNECTIONS,
             timeout_graceful_shutdown=1,
         )
     )

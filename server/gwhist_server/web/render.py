@@ -6,9 +6,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gwhist._internal.wire import FAULT_KINDS, RULES
-from gwhist_server.model.documents import document, score_of
 from gwhist_server.model.format import Format
-from gwhist_server.model.text import counted, duration, percent, printable
+from gwhist_server.rpc.documents import document, score_of
+from gwhist_server.text import counted, duration, percent, printable
 from gwhist_server.web import charts
 from gwhist_server.web.links import Links
 

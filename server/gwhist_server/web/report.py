@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.model.documents import record_document
-from gwhist_server.model.review import review_document
+from gwhist_server.analysis.review import review_document
+from gwhist_server.rpc.documents import record_document
 from gwhist_server.web.charts import CROSSTABLE_ROWS
 from gwhist_server.web.links import HANDS_ON_A_PAGE, ReportLinks
 from gwhist_server.web.render import STATIC, render

@@ -8,11 +8,11 @@ from fastapi.responses import RedirectResponse
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.errors import NotFound
-from gwhist_server.model.format import MOST_HANDS
+from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.web.api import Rules
+from gwhist_server.web.context import Context
 from gwhist_server.web.links import HANDS_ON_A_PAGE
 from gwhist_server.web.replay import replay_values, verdict_on
-from gwhist_server.web.visit import Visiting
 
 _MATCHES_ON_A_PAGE = 100
 _LATEST_MATCHES = 12
@@ -21,11 +21,11 @@ router = APIRouter()
 
 
 @router.get("/")
-def leaderboard(visit: Visiting, rules: Rules = "standard") -> Response:
-    client = visit.client
+def leaderboard(context: Context, rules: Rules = "standard") -> Response:
+    client = context.client
     ratings = client.GetRatings(pb.GetRatingsRequest(rules=RULES.name(rules))).ratings
     entrants = {bot.name: bot for bot in client.ListBots(pb.ListBotsRequest()).bots}
-    return visit.page(
+    return context.page(
         "leaderboard.html",
         rules=rules,
         ratings=ratings,
@@ -36,18 +36,18 @@ def leaderboard(visit: Visiting, rules: Rules = "standard") -> Response:
 
 
 @router.get("/tournaments")
-def tournaments(visit: Visiting) -> Response:
-    found = visit.client.ListTournaments(pb.ListTournamentsRequest()).tournaments
-    return visit.page("tournaments.html", tournaments=found)
+def tournaments(context: Context) -> Response:
+    found = context.client.ListTournaments(pb.ListTournamentsRequest()).tournaments
+    return context.page("tournaments.html", tournaments=found)
 
 
 @router.get("/tournaments/{id}")
 def tournament(
-    visit: Visiting, id: str, first_row: Annotated[int, Query(alias="from", ge=1)] = 1
+    context: Context, id: str, first_row: Annotated[int, Query(alias="from", ge=1)] = 1
 ) -> Response:
-    client = visit.client
+    client = context.client
     results = client.GetTournament(pb.GetTournamentRequest(id=id, without_ratings=True))
-    return visit.page(
+    return context.page(
         "tournament.html",
         results=results,
         first_row=min(first_row, len(results.standings)),
@@ -56,15 +56,15 @@ def tournament(
 
 
 @router.get("/tournaments/{id}/ratings")
-def tournament_ratings(visit: Visiting, id: str) -> Response:
-    results = visit.client.GetTournament(pb.GetTournamentRequest(id=id))
-    return visit.page("tournament_ratings.html", results=results)
+def tournament_ratings(context: Context, id: str) -> Response:
+    results = context.client.GetTournament(pb.GetTournamentRequest(id=id))
+    return context.page("tournament_ratings.html", results=results)
 
 
 @router.get("/bots/{name}")
-def bot(visit: Visiting, name: str, rules: Rules = "standard") -> Response:
-    client = visit.client
-    return visit.page(
+def bot(context: Context, name: str, rules: Rules = "standard") -> Response:
+    client = context.client
+    return context.page(
         "bot.html",
         rules=rules,
         bot=client.GetBot(pb.GetBotRequest(name=name, rules=RULES.name(rules))),
@@ -75,11 +75,11 @@ def bot(visit: Visiting, name: str, rules: Rules = "standard") -> Response:
 
 @router.get("/matches")
 def matches(
-    visit: Visiting, tournament: str = "", bot: str = "", opponent: str = "", before: str = ""
+    context: Context, tournament: str = "", bot: str = "", opponent: str = "", before: str = ""
 ) -> Response:
     chosen = {"tournament": tournament, "bot": bot, "opponent": opponent}
-    found = visit.client.matches(**chosen, before=before, limit=_MATCHES_ON_A_PAGE + 1)
-    return visit.page(
+    found = context.client.matches(**chosen, before=before, limit=_MATCHES_ON_A_PAGE + 1)
+    return context.page(
         "matches.html",
         chosen={key: value for key, value in chosen.items() if value},
         matches=found[:_MATCHES_ON_A_PAGE],
@@ -89,17 +89,17 @@ def matches(
 
 @router.get("/matches/{id}")
 def match(
-    visit: Visiting, id: str, hand: Annotated[int, Query(ge=0, le=MOST_HANDS)] = 0
+    context: Context, id: str, hand: Annotated[int, Query(ge=0, le=MAX_HANDS)] = 0
 ) -> Response:
     first = hand - hand % HANDS_ON_A_PAGE
-    record = visit.client.record(id, first_hand=first, limit=HANDS_ON_A_PAGE)
+    record = context.client.record(id, first_hand=first, limit=HANDS_ON_A_PAGE)
     total = sum(record.match.hands_won)
     if hand and hand >= total:
         raise NotFound(f"match {record.match.id} has no hand {hand}")
     values = replay_values(record, list(record.hands), first, {})
     # For a longer match the page asks, once it is shown.
     verdict = verdict_on(record) if total <= HANDS_ON_A_PAGE else None
-    return visit.page("match.html", verdict=verdict, **values)
+    return context.page("match.html", verdict=verdict, **values)
 
 
 @router.get("/api")
@@ -109,5 +109,5 @@ def to_api_docs() -> Response:
 
 
 @router.get("/api/docs")
-def api_docs(visit: Visiting) -> Response:
-    return visit.page("api.html", api=visit.request.app.openapi())
+def api_docs(context: Context) -> Response:
+    return context.page("api.html", api=context.request.app.openapi())

@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from gwhist._internal.wire import Words
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.model.documents import Document
+from gwhist_server.rpc.documents import Document
 
 _TEXT, _WHOLE, _FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
 _SCALARS = {

@@ -17,16 +17,16 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
 from gwhist_server.errors import ArenaError, BadInput, OverLimit, Unauthenticated
 from gwhist_server.hosting.bundle import pack
-from gwhist_server.hosting.guard import scratch_folder
-from gwhist_server.model.format import MOST_PRACTICE_HANDS
+from gwhist_server.hosting.cleanup import scratch_folder
+from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.model.limits import Limits
-from gwhist_server.model.text import check_bot_name, slug
 from gwhist_server.rpc.client import CHUNK_BYTES, Client
-from gwhist_server.web.guard import UPLOAD_PATH
-from gwhist_server.web.visit import Visit, Visiting
+from gwhist_server.text import check_bot_name, slug
+from gwhist_server.web.context import CSRF_FIELD, Context, CsrfField, RequestContext
+from gwhist_server.web.middleware import UPLOAD_PATH
 
 _LATEST_MATCHES = 20
-_LONGEST_UPLOAD_S = 3600
+_MAX_UPLOAD_S = 3600
 _Field = Annotated[str, Form()]
 
 router = APIRouter()
@@ -34,23 +34,23 @@ _uploading: set[str] = set()
 
 
 @router.get("/team")
-def team(visit: Visiting) -> Response:
-    return _team_page(visit) if visit.token else visit.page("sign_in.html", problem="")
+def team(context: Context) -> Response:
+    return _team_page(context) if context.token else context.page("sign_in.html", problem="")
 
 
-def _team_page(visit: Visit, status: int = 200, **outcome: Any) -> Response:
-    client = visit.client
+def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Response:
+    client = context.client
     me = client.GetIdentity(pb.GetIdentityRequest())
     entrants = client.ListBots(pb.ListBotsRequest()).bots
     mine = [bot for bot in entrants if bot.team == me.team]
-    return visit.page(
+    return context.page(
         "team.html",
         status,
         me=me,
         mine=mine,
         opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants)]),
         latest=_latest_matches(client, mine),
-        most_hands=MOST_PRACTICE_HANDS,
+        max_hands=MAX_PRACTICE_HANDS,
         **{"trial": None, "practice": None, "problem": ""} | outcome,
     )
 
@@ -68,41 +68,41 @@ def _latest_matches(client: Client, bots: list[pb.Entrant]) -> list[pb.Match] | 
 
 
 @router.post("/team/sign-in")
-def sign_in(visit: Visiting, proof: _Field = "", token: _Field = "") -> Response:
-    visit.check_form(proof)
+def sign_in(context: Context, csrf_token: CsrfField = "", token: _Field = "") -> Response:
+    context.check_csrf(csrf_token)
     try:
         if not token.strip():
             raise BadInput("paste the token that the organiser gave you")
-        visit.client_with(token).GetIdentity(pb.GetIdentityRequest())
+        context.client_with(token).GetIdentity(pb.GetIdentityRequest())
     except (ArenaError, grpc.RpcError) as error:
-        return visit.page("sign_in.html", 401, problem=_reason(error))
-    visit.sign_in(token.strip())
+        return context.page("sign_in.html", 401, problem=_reason(error))
+    context.sign_in(token.strip())
     return RedirectResponse("/team", 303)
 
 
 @router.post("/team/sign-out")
-def sign_out(visit: Visiting, proof: _Field = "") -> Response:
-    visit.check_form(proof)
-    visit.sign_out()
+def sign_out(context: Context, csrf_token: CsrfField = "") -> Response:
+    context.check_csrf(csrf_token)
+    context.sign_out()
     return RedirectResponse("/team", 303)
 
 
 @router.post(UPLOAD_PATH)
-async def submit(visit: Visiting) -> Response:
+async def submit(context: Context) -> Response:
     # The body is read last, so that a stranger cannot make the site store anything.
-    if not (token := visit.token.strip()):
+    if not (token := context.token.strip()):
         raise Unauthenticated("sign in to upload a bot")
-    await run_in_threadpool(visit.client.GetIdentity, pb.GetIdentityRequest())
+    await run_in_threadpool(context.client.GetIdentity, pb.GetIdentityRequest())
     if token in _uploading:
         raise OverLimit("your team has an upload under way: wait for it to end")
     _uploading.add(token)
     try:
-        async with asyncio.timeout(_LONGEST_UPLOAD_S):
-            form = await visit.request.form(max_files=1, max_fields=4)
+        async with asyncio.timeout(_MAX_UPLOAD_S):
+            form = await context.request.form(max_files=1, max_fields=4)
         try:
-            visit.check_form(form.get("proof"))
+            context.check_csrf(form.get(CSRF_FIELD))
             return await run_in_threadpool(
-                _submit, visit, form.get("file"), str(form.get("name", ""))
+                _submit, context, form.get("file"), str(form.get("name", ""))
             )
         finally:
             await form.close()
@@ -110,16 +110,18 @@ async def submit(visit: Visiting) -> Response:
         _uploading.discard(token)
 
 
-def _submit(visit: Visit, upload: object, name: str) -> Response:
+def _submit(context: RequestContext, upload: object, name: str) -> Response:
     try:
         with tempfile.TemporaryFile() as archive:
-            name = _pack(upload, archive, name.strip(), visit.config.limits)
+            name = _pack(upload, archive, name.strip(), context.config.limits)
             archive.seek(0)
             chunks = iter(partial(archive.read, CHUNK_BYTES), b"")
-            trial = visit.client.SubmitBot(pb.SubmitBotRequest(name=name, chunk=c) for c in chunks)
+            trial = context.client.SubmitBot(
+                pb.SubmitBotRequest(name=name, chunk=c) for c in chunks
+            )
     except (ArenaError, grpc.RpcError) as error:
-        return _team_page(visit, 400, problem=_reason(error))
-    return _team_page(visit, trial=trial)
+        return _team_page(context, 400, problem=_reason(error))
+    return _team_page(context, trial=trial)
 
 
 def _pack(upload: object, archive: IO[bytes], name: str, limits: Limits) -> str:
@@ -137,28 +139,28 @@ def _pack(upload: object, archive: IO[bytes], name: str, limits: Limits) -> str:
 
 @router.post("/team/practice")
 def practise(
-    visit: Visiting,
-    proof: _Field = "",
+    context: Context,
+    csrf_token: CsrfField = "",
     bot: _Field = "",
     opponent: _Field = "",
-    hands: Annotated[int, Form(ge=1, le=MOST_PRACTICE_HANDS)] = 100,
+    hands: Annotated[int, Form(ge=1, le=MAX_PRACTICE_HANDS)] = 100,
 ) -> Response:
-    visit.check_form(proof)
+    context.check_csrf(csrf_token)
     try:
-        played = visit.client.Challenge(
+        played = context.client.Challenge(
             pb.ChallengeRequest(bot=bot, opponent=opponent, hands=hands)
         )
     except grpc.RpcError as error:
         if error.code() == grpc.StatusCode.UNAUTHENTICATED:
             raise
-        return _team_page(visit, 400, problem=_reason(error))
-    return _team_page(visit, practice=played.match)
+        return _team_page(context, 400, problem=_reason(error))
+    return _team_page(context, practice=played.match)
 
 
 @router.get("/matches/{id}/logs")
-def logs(visit: Visiting, id: str) -> Response:
-    found = visit.client.GetLogs(pb.GetLogsRequest(match=id)).logs
-    return visit.page("logs.html", id=id, logs=found)
+def logs(context: Context, id: str) -> Response:
+    found = context.client.GetLogs(pb.GetLogsRequest(match=id)).logs
+    return context.page("logs.html", id=id, logs=found)
 
 
 def _reason(error: ArenaError | grpc.RpcError) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 from gwhist._internal.channel import is_local
 from gwhist_server.errors import ArenaError, BadInput, NotFound, Unavailable
-from gwhist_server.model.text import one_line, quoted
+from gwhist_server.text import one_line, quoted
 from gwhist_server.tournament.cluster import outpost
 
 _CONNECT_S = 10

@@ -13,7 +13,7 @@ from gwhist_server.hosting.host import Host
 from gwhist_server.model.limits import MB
 from gwhist_server.model.program import Program
 from gwhist_server.model.record import FaultKind, Record
-from gwhist_server.model.text import one_line
+from gwhist_server.text import one_line
 from gwhist_server.tournament.cluster import outpost
 from gwhist_server.tournament.cluster.dask_link import Dask
 from gwhist_server.tournament.job import Job
@@ -21,7 +21,7 @@ from gwhist_server.tournament.pool import MatchFailed
 
 _CHUNK_BYTES = 4 * MB
 _REPORT_S = 90
-_LONGEST_REST_S = 60
+_MAX_REST_S = 60
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ class Member:
         except WorkerFailed:
             # Or one broken worker, being always free, would draw most of the matches.
             self._failures += 1
-            self._rests_until = time.monotonic() + min(_LONGEST_REST_S, 2**self._failures)
+            self._rests_until = time.monotonic() + min(_MAX_REST_S, 2**self._failures)
             raise
         finally:
             attempt.cancel()

@@ -12,10 +12,10 @@ for (const form of document.querySelectorAll("form[data-busy]")) {
   addEventListener("pageshow", () => setBusy(false));
 }
 
-document.querySelector("[data-most-mb]").addEventListener("change", ({ target }) => {
-  const most = target.dataset.mostMb;
-  const isTooLarge = target.files[0]?.size > most * 2 ** 20;
-  target.setCustomValidity(isTooLarge ? `This file is over ${most} MB, which is the limit.` : "");
+document.querySelector("[data-max-mb]").addEventListener("change", ({ target }) => {
+  const maxMb = target.dataset.maxMb;
+  const isTooLarge = target.files[0]?.size > maxMb * 2 ** 20;
+  target.setCustomValidity(isTooLarge ? `This file is over ${maxMb} MB, which is the limit.` : "");
 });
 
 // This page may be a form's answer. Reloading it should show the team, not send the form again.

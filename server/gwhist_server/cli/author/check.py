@@ -1,0 +1,107 @@
+"""gwhist check"""
+
+import asyncio
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from gwhist_server.cli import options
+from gwhist_server.cli.author.local_bot import built_in_named
+from gwhist_server.cli.bot_argument import packed, path_in
+from gwhist_server.cli.output.console import print_json, say
+from gwhist_server.errors import ArenaError
+from gwhist_server.hosting.cleanup import scratch_folder
+from gwhist_server.model.format import Format
+from gwhist_server.model.program import Program
+from gwhist_server.model.record import Record
+from gwhist_server.rpc.documents import Document
+from gwhist_server.text import counted
+
+_LOG_LINES = 40
+
+
+def check(
+    bot: Annotated[
+        str, Argument(metavar="BOT", help="A .py file, folder or zip, in any language.")
+    ],
+    no_sandbox: Annotated[bool, Option("--no-sandbox", help="Even if there is one.")] = False,
+    as_json: options.Json = False,
+    hands: Annotated[int, Option(help="How many to play.")] = 10,
+    tables: options.Tables = None,
+    rules: options.Rules = None,
+    move_ms: options.MoveMs = None,
+    bank_s: options.BankS = None,
+) -> None:
+    """Play a short match as an arena would, and report faults and timing. Nothing is stored."""
+    from gwhist_server.hosting.sandbox import sandbox_problem
+
+    format = options.match_format(hands, None, tables, rules, move_ms, bank_s)
+    unavailable = "you gave --no-sandbox" if no_sandbox else sandbox_problem()
+    name, record = _play(bot, format, sandboxed=not unavailable)
+    faults, timing = [fault for fault in record.faults if fault.side == 0], record.timings[0]
+    if record.faults and not faults:
+        raise ArenaError(f"the opponent failed, so try again: {record.faults[0].detail}")
+    report: Document = {
+        "name": name,
+        "ok": not faults,
+        "sandboxed": not unavailable,
+        "faults": [{"bot": name, "kind": one.kind, "detail": one.detail} for one in faults],
+        "hands_won": record.hands_won,
+        "startup_s": timing.startup_s,
+        "turns": timing.turns,
+        "mean_turn_ms": 1000 * timing.thinking_s / max(1, timing.turns),
+        "slowest_batch_turn_ms": 1000 * timing.slowest_turn_s,
+        "lowest_bank_s": min(timing.lowest_bank_s, format.bank_s),
+        "log": record.logs[0],
+    }
+    if as_json:
+        print_json(report)
+    else:
+        _print(report, format, unavailable)
+    if faults:
+        raise Exit(1)
+
+
+def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Record]:
+    from gwhist_server.hosting.host import Host
+    from gwhist_server.tournament.job import play
+    from gwhist_server.tournament.pool import Worker
+
+    with scratch_folder() as cache:
+        if path := path_in(argument):
+            with packed(path) as bot:
+                bot.save_in(cache)
+                origin = "" if sandboxed else bot.origin
+                program = Program(bot.name, "", bot.bundle.digest, origin, sandboxed)
+        else:
+            name = built_in_named(argument)
+            program = Program(name, built_in=name, sandboxed=sandboxed)
+        host = Host(cache, allow_requirements=True)
+        sides = program, Program("random", built_in="random")
+        with Worker(has_room=True).priorities() as priorities:
+            return program.name, asyncio.run(play(sides, format, host, priorities))
+
+
+def _print(report: Document, format: Format, no_sandbox_because: str | None) -> None:
+    if lines := report["log"].splitlines():
+        say("Its log" + f" (the last {_LOG_LINES} lines)" * (len(lines) > _LOG_LINES), "bold")
+        say("\n".join(lines[-_LOG_LINES:]) + "\n")
+    say(f"Sandbox     {f'no, because {no_sandbox_because}' if no_sandbox_because else 'yes'}")
+    if report["turns"]:
+        mean_ms = report["mean_turn_ms"]
+        say("Result      {}-{} against random".format(*report["hands_won"]))
+        say(f"Start-up    {report['startup_s']:.2f} s")
+        say(
+            f"Each turn   {mean_ms:.2f} ms on average over {counted(report['turns'], 'turn')}, of "
+            f"{format.move_ms:g} ms allowed; {report['slowest_batch_turn_ms']:.2f} ms in the "
+            "slowest batch"
+        )
+        say(f"Bank        never below {report['lowest_bank_s']:.1f} s of {format.bank_s:g} s")
+        if mean_ms > format.move_ms:
+            say(
+                "It is slower than its allowance, so a longer match would run it out of time.",
+                "yellow",
+            )
+    for fault in report["faults"]:
+        say(f"Fault       {fault['kind']}: {fault['detail']}", "red")
+    say(f"{report['name']} {'played with no faults' if report['ok'] else 'has faults'}.", "bold")

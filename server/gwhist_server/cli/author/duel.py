@@ -1,0 +1,161 @@
+"""gwhist duel"""
+
+import shlex
+import statistics
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist.v1.game_pb2 import FAULT_KIND_ERROR, FAULT_KIND_ILLEGAL
+from gwhist_server.cli import options
+from gwhist_server.cli.bot_argument import choose
+from gwhist_server.cli.output.console import print_json, remark, say
+from gwhist_server.cli.output.faults import describe_fault
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.format import check_range
+from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, Pairs, SequentialTest
+from gwhist_server.rpc.documents import Document, documents
+
+_FIRST_ROUND, _MAX_ROUND = 50, 500
+_Bot = Annotated[str, Argument(metavar="BOT", help="A .py file, folder, zip, built-in or entrant.")]
+_ONE_HAND_FAULTS = FAULT_KIND_ILLEGAL, FAULT_KIND_ERROR
+
+
+@on_an_arena
+def duel(
+    first: _Bot,
+    second: _Bot,
+    until_sure: Annotated[
+        bool, Option("--until-sure", help="Stop as soon as a sequential test knows.")
+    ] = False,
+    margin: Annotated[
+        float, Option(help="For --until-sure: the least lead over 50% that matters, in points.")
+    ] = 3,
+    jobs: Annotated[int | None, Option(min=1, max=2, help="Legs at once.")] = None,
+    sandbox: Annotated[bool, Option("--sandbox", help="Sandbox bots named by path too.")] = False,
+    as_json: options.Json = False,
+    hands: Annotated[
+        int | None,
+        Option(help="Over both legs. Default: 400, or with --until-sure at most 20,000."),
+    ] = None,
+    first_to: options.FirstTo = None,
+    tables: options.Tables = None,
+    rules: options.Rules = None,
+    move_ms: options.MoveMs = None,
+    bank_s: options.BankS = None,
+    seed: options.Seed = None,
+    *,
+    target: Target,
+) -> None:
+    """Find out whether the first bot is better, by playing each deal from both sides. Unrated."""
+    default_hands = 20_000 if until_sure else 400
+    format = options.match_format(
+        hands, first_to, tables, rules, move_ms, bank_s, default_hands=default_hands
+    )
+    if format.hands and format.hands % 2:
+        raise BadInput("--hands must be even, because each deal is played twice")
+    if until_sure and first_to:
+        raise BadInput("give either --until-sure or --first-to, not both")
+    check_range("--margin", margin, 0.1, 25)
+    test, verdict = SequentialTest(margin / 100), None
+    rounds = [
+        replace(format, hands=deals) for deals in _rounds((format.hands or 0) // 2, until_sure)
+    ]
+    played = pb.PlayDuelResponse()
+    target = replace(target, prefers_folder=True)
+    with target.connect(jobs=jobs) as client:
+        bots = [choose(client, first), choose(client, second)]
+        if bots[1].bundle and bots[0].name.lower() == bots[1].name.lower():
+            bots[1].name = f"{bots[1].name[:30]}-2"
+        for number, leg in enumerate(rounds or [format]):
+            round_seed = None if seed is None else f"{seed} {number}"
+            request = pb.PlayDuelRequest(
+                bots=bots, format=leg.pack(), seed=round_seed, sandbox=sandbox
+            )
+            played.MergeFrom(_checked(client.PlayDuel(request)))
+            pairs = Pairs.of([deal.hands_won for deal in played.deals])
+            if until_sure and (verdict := test.look(pairs)):
+                break
+            if number < len(rounds) - 1:
+                remark(f"{2 * pairs.count:,} hands so far: {pairs.win_rate:.1%}")
+    report = _report(played, pairs, (verdict or "undecided") if until_sure else pairs.verdict)
+    report["sure"] = verdict is not None if until_sure else None
+    if as_json:
+        print_json(report)
+        return
+    _print(report, played, margin)
+    # With a login, other commands would look for these matches on the server.
+    needs_folder = not target.server and (target.data or Target().remote())
+    where = f" --data {shlex.quote(str(target.folder.path))}" if needs_folder else ""
+    say(f"See the mistakes with `gwhist review {played.legs[0].id}{where}`.", "dim")
+
+
+def _rounds(deals: int, until_sure: bool) -> Iterator[int]:
+    """Each round starts four processes, so rounds grow as an early stop becomes less likely."""
+    done = 0
+    while done < deals:
+        wanted = max(_FIRST_ROUND, done // 4) if until_sure else _MAX_ROUND
+        yield (size := min(wanted, _MAX_ROUND, deals - done))
+        done += size
+
+
+def _checked(response: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
+    for leg in response.legs:
+        if leg.outcome != pb.OUTCOME_PLAYED:
+            reason = leg.note or "; ".join(map(describe_fault, leg.faults))
+            raise ArenaError(f"the duel could not be played: {reason}. See `gwhist logs {leg.id}`")
+    return response
+
+
+def _report(played: pb.PlayDuelResponse, pairs: Pairs, verdict: str) -> Document:
+    won = 2 * pairs.won + pairs.split
+    margins = [deal.trick_margin / 2 for deal in played.deals if deal.HasField("trick_margin")]
+    return {
+        "bots": list(played.legs[0].bots),
+        "hands_won": [won, 2 * pairs.count - won],
+        "win_rate": pairs.win_rate,
+        "interval": pairs.interval,
+        "verdict": verdict,
+        "deals": asdict(pairs),
+        "trick_margin": statistics.fmean(margins) if margins else None,
+        "faults": documents(fault for leg in played.legs for fault in leg.faults),
+        "matches": [leg.id for leg in played.legs],
+    }
+
+
+def _print(report: Document, played: pb.PlayDuelResponse, margin: float) -> None:
+    first, second = report["bots"]
+    say("{} v {}: {:,}-{:,}".format(first, second, *report["hands_won"]), "bold")
+    say(
+        "Win rate      {:.1%} (95% interval {:.1%} to {:.1%})".format(
+            report["win_rate"], *report["interval"]
+        )
+    )
+    say(
+        "Deals         {won:,} won from both sides, {split:,} split, {lost:,} lost".format(
+            **report["deals"]
+        )
+    )
+    if report["trick_margin"] is not None:
+        say(f"Trick margin  {report['trick_margin']:+.2f} a hand")
+    for fault in {(f.bot, f.kind): f for leg in played.legs for f in leg.faults}.values():
+        say(f"Fault         {describe_fault(fault)}", "red")
+    if any(f.kind not in _ONE_HAND_FAULTS for leg in played.legs for f in leg.faults):
+        say("That forfeited many hands at once, so mend it before you trust these figures.", "red")
+    if report["verdict"] != "undecided":
+        say(f"Verdict       {first} is {report['verdict']} than {second}", "bold")
+    elif report["sure"]:
+        say(f"Verdict       undecided: they are within {margin:g} points of even", "bold")
+    else:
+        remedy = "more --hands" + " or --until-sure" * (report["sure"] is None)
+        say(f"Verdict       undecided: try {remedy}", "bold")
+    if report["sure"] is not None:
+        say(
+            f"The test calls equal bots unequal {FALSE_VERDICT_RATE:.0%} of the time, and misses "
+            f"a lead of {margin:g} points {MISS_RATE:.0%} of the time.",
+            "dim",
+        )

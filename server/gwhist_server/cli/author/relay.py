@@ -1,0 +1,66 @@
+"""Plays a remote match through a local process, so that a bot in any language gets TLS,
+reconnection and a polite Ctrl-C from `gwhist connect`."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from functools import partial
+from pathlib import Path
+
+from gwhist.v1.referee_pb2 import Answer, Batch, Failure, MatchEnd, MatchStart, PlayResponse, Ready
+from gwhist_server.cli.output.console import remark
+from gwhist_server.errors import ArenaError
+from gwhist_server.hosting.build import BuildFailed, prepare
+from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.launch import Priority
+from gwhist_server.model.format import Format
+from gwhist_server.model.program import Program
+from gwhist_server.referee.link import Forfeit
+from gwhist_server.tournament.hosted_bot import HostedBot
+
+
+def relay_for(program: Program, cache: Path) -> Callable[[MatchStart], "Relay"]:
+    host = Host(cache)
+    try:
+        asyncio.run(prepare(program, host))
+    except BuildFailed as failure:
+        remark(failure.log.rstrip())
+        raise ArenaError(f"{program.name} cannot play: {failure}") from None
+    return partial(Relay, program, host)
+
+
+class Relay:
+    def __init__(self, program: Program, host: Host, start: MatchStart) -> None:
+        self._format, self._grace_s = Format.unpack(start.format), start.grace_s
+        self._runner, self._stack = asyncio.Runner(), AsyncExitStack()
+        started = HostedBot.started(program, host, Priority())
+        self._bot = self._runner.run(self._stack.enter_async_context(started))
+        self._link = self._bot.entry.link
+        try:
+            asking = self._link.start_match(start, host.limits.startup_s, may_postpone=False)
+            self.ready = self._runner.run(asking)
+        except Forfeit as forfeit:
+            self.ready = Ready(key_hash=start.key_hash, failure=Failure(summary=forfeit.detail))
+
+    def answer(self, batch: Batch) -> Answer:
+        # A little longer than the arena waits, so that the arena's clock is the one that counts.
+        limit_s = (
+            batch.time_left + len(batch.turns) * self._format.move_ms / 1000 + self._grace_s + 1
+        )
+        try:
+            answer, _ = self._runner.run(self._link.ask(PlayResponse(batch=batch), limit_s))
+        except Forfeit as forfeit:
+            self._link.fail(forfeit)
+            answer = Answer(batch_failure=Failure(summary=forfeit.detail, crashed=True))
+        answer.batch_id = batch.id
+        return answer
+
+    def finish(self, end: MatchEnd) -> None:
+        with self._runner:
+            self._link.end_match(end)
+            try:
+                self._runner.run(self._bot.let_finish())
+            finally:
+                self._runner.run(self._stack.aclose())
+        if self._bot.output:
+            remark(self._bot.output.rstrip())

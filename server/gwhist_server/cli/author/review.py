@@ -1,0 +1,118 @@
+"""gwhist review"""
+
+from typing import Annotated
+
+from typer import Option
+
+from gwhist_server.analysis.review import TRICKS_TO_WIN, review_document
+from gwhist_server.cli import options
+from gwhist_server.cli.output.console import print_json, print_table, say
+from gwhist_server.cli.results.replay import check_hand_number, side_named
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.rpc.documents import Document
+from gwhist_server.text import counted
+
+_MAX_LISTED = 30
+
+
+@on_an_arena
+def review(
+    match: options.MatchId,
+    hand: Annotated[int | None, Option(help="Only this hand. The first is 0.")] = None,
+    bot: Annotated[
+        str | None, Option("--as", metavar="BOT", help="Only this bot's mistakes.")
+    ] = None,
+    every: Annotated[bool, Option("--all", help="List every mistake, however many.")] = False,
+    as_json: options.Json = False,
+    *,
+    target: Target,
+) -> None:
+    """Mark the stage-two plays that gave away a trick or a hand, and say what was better."""
+    with target.connect(only_looking=True) as client:
+        record = client.record(match)
+    sides = [side_named(record, bot)] if bot else [0, 1]
+    if hand is not None:
+        check_hand_number(record, hand)
+    numbers = range(len(record.hands)) if hand is None else [hand]
+    hands = [
+        found
+        for number in numbers
+        if (found := review_document(record.match, record.hands[number], number))
+    ]
+    totals = [_totals(hands, side) | {"bot": record.match.bots[side]} for side in (0, 1)]
+    for reviewed in hands:
+        reviewed["mistakes"] = [one for one in reviewed["mistakes"] if one["side"] in sides]
+    if as_json:
+        print_json(
+            {
+                "id": record.match.id,
+                "bots": list(record.match.bots),
+                "totals": totals,
+                "hands": hands,
+            }
+        )
+        return
+    _print_mistakes([one for reviewed in hands for one in reviewed["mistakes"]], every)
+    _print_totals(totals, len(hands), len(numbers) - len(hands))
+
+
+def _totals(hands: list[Document], side: int) -> Document:
+    outcomes = [
+        (one["tricks_earned"][side] >= TRICKS_TO_WIN, one["winner"] == side) for one in hands
+    ]
+    mistakes = [mistake for one in hands for mistake in one["mistakes"]]
+    earned = sum(one["tricks_earned"][side] for one in hands)
+    thrown = sum(one["tricks_lost"] for one in mistakes if one["side"] == side)
+    given = sum(one["tricks_lost"] for one in mistakes) - thrown
+    return {
+        "hands": {
+            "earned": sum(was_earned for was_earned, _ in outcomes),
+            "thrown_away": outcomes.count((True, False)),
+            "given": outcomes.count((False, True)),
+            "won": sum(won for _, won in outcomes),
+        },
+        "tricks": {
+            "earned": earned,
+            "thrown_away": thrown,
+            "given": given,
+            "won": earned - thrown + given,
+        },
+    }
+
+
+def _print_mistakes(mistakes: list[Document], every: bool) -> None:
+    if not mistakes:
+        say("No stage-two play gave anything away.\n")
+        return
+    worst = sorted(mistakes, key=lambda one: (not one["lost_the_hand"], -one["tricks_lost"]))
+    shown = worst if every else worst[:_MAX_LISTED]
+    print_table(
+        [">Hand", ">Trick", "Bot", "Played", "Better", "Gave away"],
+        (
+            [
+                *map(str, (one["hand"], one["trick"], one["bot"], one["played"])),
+                " ".join(one["better"]),
+                counted(one["tricks_lost"], "trick") + ", and the hand" * one["lost_the_hand"],
+            ]
+            for one in sorted(shown, key=lambda one: (one["hand"], one["trick"]))
+        ),
+        "Mistakes in stage two",
+    )
+    if len(shown) < len(mistakes):
+        say(f"These are the worst {len(shown)} of {len(mistakes):,}: --all lists the rest.", "dim")
+    say()
+
+
+def _print_totals(totals: list[Document], reviewed: int, forfeited: int) -> None:
+    print_table(
+        ["Bot", "", ">Stage one earned", ">Threw away", ">Was given", ">Won"],
+        (
+            [one["bot"], unit, *(f"{count:,}" for count in one[unit].values())]
+            for unit in ("hands", "tricks")
+            for one in totals
+        ),
+        f"Where the result of {counted(reviewed, 'hand')} came from",
+    )
+    say("Earned is what perfect play by both would have made of the cards after stage one.", "dim")
+    if forfeited:
+        say(f"{counted(forfeited, 'forfeited hand')} left out.", "dim")

@@ -1,0 +1,115 @@
+"""gwhist doctor"""
+
+import asyncio
+import os
+import platform
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+
+import gwhist
+from gwhist_server.arena.folder import DataFolder
+from gwhist_server.arena.settings import Settings
+from gwhist_server.cli import options
+from gwhist_server.cli.output.console import print_json, say
+from gwhist_server.cli.target import Target
+from gwhist_server.errors import ArenaError
+from gwhist_server.text import counted
+
+_LOW_DISK_GB = 1
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+def doctor(as_json: options.Json = False, data: options.Data = None, db: options.Db = None) -> None:
+    """Say what works on this machine, and how to mend the rest."""
+    target = Target(data, db=db)
+    checks = [*_check_machine(), *_check_folder(target.folder), *_check_settings(target)]
+    if as_json:
+        print_json([asdict(check) for check in checks])
+        return
+    for check in checks:
+        mark, style = ("ok ", None) if check.ok else ("FIX", "yellow")
+        say(f"{mark}  {check.name:<12} {check.detail}", style)
+
+
+def _check_machine() -> Iterator[Check]:
+    from gwhist_server.hosting.sandbox import sandbox_problem
+    from gwhist_server.tournament.cores import default_jobs, usable_cores
+
+    system = f"Python {platform.python_version()}, {platform.system()}"
+    yield Check("gwhist", True, f"{gwhist.__version__} on {system}")
+    if problem := sandbox_problem():
+        yield Check(
+            "sandbox", False, f"{problem}. Until then, `submit` is refused; all else works."
+        )
+    else:
+        yield Check("sandbox", True, "bubblewrap works, so submitted bots can be hosted")
+    cores = len(usable_cores())
+    if cores < 2:
+        yield Check("cores", False, "a match's two bots share the only core: add one, or more time")
+    elif not shutil.which("taskset"):
+        yield Check(
+            "cores", False, f"{cores}, but bots cannot be pinned without util-linux's taskset"
+        )
+    else:
+        yield Check(
+            "cores", True, f"{cores}, each bot on its own; --jobs defaults to {default_jobs()}"
+        )
+
+
+def _check_folder(folder: DataFolder) -> Iterator[Check]:
+    path = folder.path.absolute()
+    nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
+    free_gb = shutil.disk_usage(nearest).free / 2**30
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        yield Check(
+            "data folder", False, f"{nearest} cannot be written: choose another with --data"
+        )
+    elif free_gb < _LOW_DISK_GB:
+        yield Check("data folder", False, f"{path} has only {free_gb:.1f} GB free: make room")
+    elif os.name == "posix" and nearest == path and path.stat().st_mode & 0o077:
+        yield Check("data folder", False, f"other users can read it: run `chmod 700 {path}`")
+    else:
+        yield Check("data folder", True, f"{path}, with {free_gb:,.0f} GB free")
+
+
+def _check_settings(target: Target) -> Iterator[Check]:
+    from gwhist_server.rpc.listening import credentials_for
+    from gwhist_server.store.postgres import Postgres
+
+    try:
+        credentials_for(settings := target.settings())
+    except (ArenaError, OSError) as error:
+        yield Check("settings", False, str(error))
+        return
+    file = target.folder.settings
+    yield Check("settings", True, str(file) if file.exists() else "no file, so the defaults")
+    if settings.db:
+        try:
+            with closing(Postgres(settings.db)) as database:
+                database.check()
+        except ArenaError as error:
+            yield Check("database", False, error.in_full)
+        else:
+            yield Check("database", True, database.label)
+    if settings.cluster:
+        try:
+            yield Check("cluster", True, asyncio.run(_describe_cluster(settings)))
+        except ArenaError as error:
+            yield Check("cluster", False, str(error))
+
+
+async def _describe_cluster(settings: Settings) -> str:
+    from gwhist_server.arena.core import dask_of
+
+    dask = dask_of(settings)
+    assert dask is not None
+    async with dask.connected():
+        return f"{dask.address}, with {counted(len(await dask.workers()), 'worker')}"

@@ -1,0 +1,84 @@
+"""Shows a tournament's progress: a bar in a terminal, and a line now and then elsewhere."""
+
+import time
+from collections.abc import Iterator
+
+from typer import Exit
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli.output.console import complain, console, remark
+from gwhist_server.cli.output.standings import report
+from gwhist_server.model.format import Format
+from gwhist_server.rpc.client import Client
+from gwhist_server.text import counted, duration
+
+_LINE_EVERY_S = 10
+
+
+def watch_to_the_end(
+    client: Client, started: pb.Tournament, as_json: bool, as_csv: bool, resuming: str | None = None
+) -> None:
+    """`resuming` says how to go on, if the tournament stops when this command does."""
+    try:
+        remark(
+            f"Tournament {started.id}: {started.bots} bots, "
+            f"{counted(started.matches_total, 'match', 'matches')} of "
+            f"{Format.unpack(started.format).describe()}"
+        )
+        _follow(client, started)
+    except KeyboardInterrupt:
+        if resuming:
+            remark(f"Stopped. Finished matches are kept: go on with {resuming}.")
+        else:
+            remark(f"The tournament goes on without you: see `gwhist watch {started.id}`.")
+        raise
+    if not_played := report(client, started.id, as_json=as_json, as_csv=as_csv):
+        lost = counted(len(not_played), "match", "matches")
+        complain(f"the arena could not play {lost}: {not_played[0].note}")
+        raise Exit(1)
+
+
+def _follow(client: Client, tournament: pb.Tournament) -> None:
+    """Returns when the tournament has ended."""
+    call = client.WatchTournament(pb.WatchTournamentRequest(id=tournament.id))
+    updates = (response.tournament for response in call)
+    try:
+        if console(stderr=True).is_terminal:
+            _draw_bar(tournament, updates)
+        else:
+            _print_lines(updates)
+    finally:
+        call.cancel()
+
+
+def _outlook(now: pb.Tournament) -> str:
+    if now.waiting_for:
+        return f"waiting for {now.waiting_for}"
+    return f"about {duration(now.seconds_left)} left" if now.HasField("seconds_left") else ""
+
+
+def _draw_bar(start: pb.Tournament, updates: Iterator[pb.Tournament]) -> None:
+    from rich import progress
+
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        progress.BarColumn(bar_width=30),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=console(stderr=True),
+        refresh_per_second=4,
+    ) as bar:
+        task = bar.add_task("", total=start.matches_total, completed=start.matches_done)
+        for now in updates:
+            bar.update(task, completed=now.matches_done, description=_outlook(now))
+
+
+def _print_lines(updates: Iterator[pb.Tournament]) -> None:
+    printed_at, waiting_for = time.monotonic(), ""
+    for now in updates:
+        is_due = time.monotonic() - printed_at > _LINE_EVERY_S
+        if is_due or now.waiting_for != waiting_for or now.matches_done == now.matches_total:
+            printed_at, waiting_for = time.monotonic(), now.waiting_for
+            count = f"{now.matches_done:,} of {now.matches_total:,} played"
+            remark(", ".join(filter(None, (count, _outlook(now)))))

@@ -1,0 +1,104 @@
+"""Prints a leaderboard, or one bot's record."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli.output.console import print_table, say
+from gwhist_server.text import percent
+
+_NUMBERS = [">Rating", ">μ ± σ", ">Hands", ">Win rate", ">Faults"]
+
+
+def _numbers(row: pb.Rating) -> list[str]:
+    return [
+        f"{row.rating:.2f}",
+        f"{row.mu:.2f} ± {row.sigma:.2f}",
+        f"{row.hands:,}",
+        percent(row.hands_won, row.hands),
+        str(row.faults),
+    ]
+
+
+def print_board(rows: Sequence[pb.Rating], title: str) -> None:
+    if not rows:
+        say("No rated matches yet: play some with `gwhist tournament`.")
+        return
+    team = ["Team"] if any(row.team for row in rows) else []
+    groups = [list(members) for _, members in groupby(rows, lambda row: row.group)]
+    several = sum(group[0].group > 0 for group in groups) > 1
+    for group in groups:
+        if not group[0].group:
+            title = "New versions, not rated yet"
+        elif several:
+            title = f"{title.partition(':')[0]}: group {group[0].group}"
+        below = [row.name for row in group[1:]] + [""]
+        print_table(
+            [">Rank", "Bot", *team, *_NUMBERS, ""],
+            (
+                [
+                    str(row.rank or "-"),
+                    row.name,
+                    *([row.team] if team else []),
+                    *_numbers(row),
+                    _note(row, name),
+                ]
+                for row, name in zip(group, below, strict=True)
+            ),
+            title,
+        )
+        if group is not groups[-1]:
+            say()
+    say("Rating is μ − 3σ: a skill that the bot almost surely has.", "dim")
+    if any(row.close_to_next for row in rows):
+        say("≈ marks neighbours that these results cannot tell apart: play more hands.", "dim")
+    if any(row.provisional for row in rows):
+        say("A provisional bot has met too few of the others.", "dim")
+    if several:
+        say("No chain of matches links the groups, so their ratings do not compare.", "dim")
+
+
+def _note(row: pb.Rating, name_below: str) -> str:
+    notes = (f"≈ {name_below}" * row.close_to_next, "provisional" * row.provisional)
+    return ", ".join(filter(None, notes))
+
+
+def print_bot(bot: pb.GetBotResponse) -> None:
+    print_table(
+        ["Version", "Since", *_NUMBERS, ""],
+        (
+            [
+                version.version,
+                version.created_at[:10],
+                *(
+                    _numbers(version.rating)
+                    if version.HasField("rating")
+                    else ["-"] * len(_NUMBERS)
+                ),
+                "current" * version.current,
+            ]
+            for version in bot.versions
+        ),
+        f"Versions of {bot.name}" + (f" (team {bot.team})" if bot.team else ""),
+    )
+    if not bot.head_to_head:
+        say(
+            f"The current version has no rated match: see `gwhist matches --bot {bot.name}`.", "dim"
+        )
+    else:
+        say()
+        print_table(
+            ["Opponent", "Version", ">Matches", ">Hands", ">Win rate", ">Predicted"],
+            (
+                [
+                    row.opponent,
+                    row.version,
+                    str(row.matches),
+                    f"{row.hands_won}-{row.hands - row.hands_won}",
+                    percent(row.hands_won, row.hands),
+                    percent(row.predicted, 1),
+                ]
+                for row in bot.head_to_head
+            ),
+            "The current version, head to head",
+        )

@@ -1,0 +1,114 @@
+"""Prints a tournament's results."""
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli.output.console import print_csv, print_json, print_table, say
+from gwhist_server.cli.output.faults import describe_fault
+from gwhist_server.cli.output.ratings import print_board
+from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.documents import document, documents, tournament_document
+from gwhist_server.text import percent
+
+_WIDEST_CROSSTABLE = 30
+_MAX_FAULTS_SHOWN = 10
+
+
+def report(client: Client, tournament_id: str, *, as_json: bool, as_csv: bool) -> list[pb.Match]:
+    """Returns the matches that the arena could not play."""
+    results: pb.GetTournamentResponse = client.GetTournament(
+        pb.GetTournamentRequest(id=tournament_id)
+    )
+    matches = client.matches(tournament=results.tournament.id)
+    if as_json:
+        print_json(tournament_document(results) | {"matches": documents(matches)})
+    elif as_csv:
+        _print_csv(results)
+    else:
+        say()
+        _print_standings(results)
+        say()
+        _print_crosstable(results)
+        say()
+        print_board(results.ratings, "Ratings from this tournament")
+        _print_faults(matches)
+    return [match for match in matches if match.outcome == pb.OUTCOME_NOT_PLAYED]
+
+
+def _print_csv(results: pb.GetTournamentResponse) -> None:
+    rated = {row.name: document(row) for row in results.ratings}
+    unrated = dict.fromkeys(("rating", "mu", "sigma"))
+    columns = [field.name for field in pb.Standing.DESCRIPTOR.fields] + list(unrated)
+    print_csv(columns, (rated.get(row.name, unrated) | document(row) for row in results.standings))
+
+
+def _print_standings(results: pb.GetTournamentResponse) -> None:
+    standings, tournament = results.standings, results.tournament
+    team = ["Team"] if any(row.team for row in standings) else []
+    title = "Standings"
+    if tournament.state != pb.TOURNAMENT_STATE_FINISHED:
+        progress = f"{tournament.matches_done:,} of {tournament.matches_total:,} matches"
+        title += f" ({document(tournament)['state']}, after {progress})"
+    print_table(
+        [">Place", "Bot", *team, ">Points", ">Won", ">Drawn", ">Lost", ">Hands won", ">Win rate"],
+        (
+            [
+                str(row.place),
+                row.name,
+                *([row.team] if team else []),
+                f"{row.points:g}",
+                *map(str, (row.won, row.drawn, row.lost)),
+                f"{row.hands_won:,}",
+                percent(row.hands_won, row.hands),
+            ]
+            for row in standings
+        ),
+        title,
+    )
+
+
+def _print_crosstable(results: pb.GetTournamentResponse) -> None:
+    names, table = [row.name for row in results.standings], results.crosstable
+    if len(names) > _WIDEST_CROSSTABLE:
+        say(f"The crosstable of {len(names)} bots is too wide to print: --json has it.", "dim")
+        return
+    is_narrow = sum(len(name) + 2 for name in names) < 64
+
+    def cell(row: int, column: int) -> str:
+        if not table[row].matches[column]:
+            return "·" if row == column else "-"
+        won = table[row].hands_won[column]
+        return f"{won}-{table[column].hands_won[row]}" if is_narrow else str(won)
+
+    print_table(
+        ["", *(f">{name if is_narrow else n + 1}" for n, name in enumerate(names))],
+        (
+            [
+                name if is_narrow else f"{row + 1:>2} {name}",
+                *(cell(row, n) for n in range(len(names))),
+            ]
+            for row, name in enumerate(names)
+        ),
+        "Crosstable: hands won by the row against the column",
+    )
+
+
+def _print_faults(matches: list[pb.Match]) -> None:
+    # One line for each bot and kind: a broken bot fails in the same way against everyone.
+    examples: dict[tuple[str, int], tuple[pb.Match, pb.Fault]] = {}
+    for match in reversed(matches):
+        for fault in match.faults:
+            first = pb.Fault(bot=fault.bot, kind=fault.kind, detail=fault.detail)
+            examples.setdefault((fault.bot, fault.kind), (match, first))[1].hands += fault.hands
+    if any(match.outcome == pb.OUTCOME_PLAYED and not match.rated for match in matches):
+        say(
+            "Some of these matches are voided or repeat seeded deals: `ratings` leaves them out.",
+            "dim",
+        )
+    say()
+    if examples:
+        say("Faults", "bold")
+        for match, fault in list(examples.values())[:_MAX_FAULTS_SHOWN]:
+            say(f"{describe_fault(fault)}\n  See `gwhist logs {match.id}`.")
+        if len(examples) > _MAX_FAULTS_SHOWN:
+            say("`gwhist matches` lists the rest.")
+    elif matches:
+        say(f"Next: `gwhist matches`, or `gwhist replay {matches[0].id} --hand 0`.", "dim")

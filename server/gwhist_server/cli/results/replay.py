@@ -1,0 +1,57 @@
+"""gwhist replay"""
+
+from typing import Annotated
+
+from typer import Option
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli import options
+from gwhist_server.cli.output.console import print_json
+from gwhist_server.cli.output.hands import print_hand, print_heading
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.errors import BadInput, NotFound
+from gwhist_server.rpc.documents import record_document
+from gwhist_server.text import quoted
+
+
+def check_hand_number(record: pb.GetRecordResponse, hand: int) -> None:
+    if not 0 <= hand < len(record.hands):
+        has = f"hands 0 to {len(record.hands) - 1}" if record.hands else "no hands"
+        raise NotFound(f"there is no hand {hand}: match {record.match.id} has {has}")
+
+
+def side_named(record: pb.GetRecordResponse, name: str) -> int:
+    names = [bot.lower() for bot in record.match.bots]
+    if name.lower() not in names:
+        raise NotFound(
+            f"{quoted(name)} did not play in match {record.match.id}: "
+            f"name {' or '.join(record.match.bots)}"
+        )
+    return names.index(name.lower())
+
+
+@on_an_arena
+def replay(
+    match: options.MatchId,
+    hand: Annotated[int | None, Option(help="Only this hand. The first is 0.")] = None,
+    view: Annotated[
+        str | None, Option("--as", "--view", metavar="BOT", help="Only what this bot was shown.")
+    ] = None,
+    as_json: options.Json = False,
+    *,
+    target: Target,
+) -> None:
+    """Show a match trick by trick."""
+    if as_json and (hand is not None or view):
+        raise BadInput("--json prints the whole record, for `verify`: leave out --hand and --as")
+    with target.connect(only_looking=True) as client:
+        record = client.record(match)
+    if as_json:
+        print_json(record_document(record))
+        return
+    side = side_named(record, view) if view else None
+    if hand is not None:
+        check_hand_number(record, hand)
+    print_heading(record)
+    for number in range(len(record.hands)) if hand is None else [hand]:
+        print_hand(record, number, side)

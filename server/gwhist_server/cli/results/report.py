@@ -1,0 +1,90 @@
+"""gwhist report"""
+
+import multiprocessing
+import os
+import signal
+import tempfile
+from collections import deque
+from concurrent.futures import Future, ProcessPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli.output.console import remark, say
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.errors import ArenaError
+from gwhist_server.model.format import MAX_HANDS
+from gwhist_server.rpc.client import Client
+from gwhist_server.text import counted
+
+_REVIEWS_BY_DEFAULT = 5_000
+"""Hands in all, which is about two minutes of one core."""
+_REMARK_EVERY = 200
+
+
+@on_an_arena
+def report(
+    tournament: Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")] = "",
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="NEW-FOLDER", help="Default: gwhist-report-ID."),
+    ] = None,
+    review: Annotated[
+        int | None,
+        Option(
+            min=0,
+            metavar="HANDS",
+            help="Mark mistakes in this many hands of each match. "
+            f"Default: as many as make {_REVIEWS_BY_DEFAULT:,} in all.",
+        ),
+    ] = None,
+    *,
+    target: Target,
+) -> None:
+    """Write a tournament as web pages, replays included, that open from disk or any web host."""
+    from gwhist_server.web.report import write_overview  # Templates are slow to load.
+
+    with target.connect(only_looking=True) as client:
+        results = client.GetTournament(pb.GetTournamentRequest(id=tournament))
+        folder = output or Path(f"gwhist-report-{results.tournament.id}")
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise ArenaError(f"{folder} exists already: remove it, or name another with --output")
+        matches = client.matches(tournament=results.tournament.id)
+        if review is None:
+            review = min(MAX_HANDS, _REVIEWS_BY_DEFAULT // max(1, len(matches)))
+            if any(sum(match.hands_won) > review for match in matches):
+                remark(
+                    f"Marking mistakes in {counted(review, 'hand')} of each match: see --review."
+                )
+        folder = folder.resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        # The folder appears whole or not at all.
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".gwhist-") as scratch:
+            draft = Path(scratch, "report")
+            write_overview(draft, results, matches)
+            _write_replays(client, draft, matches, review)
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+    say(f"Wrote {counted(len(matches), 'match', 'matches')}. Open {folder / 'index.html'}")
+
+
+def _write_replays(client: Client, folder: Path, matches: list[pb.Match], review: int) -> None:
+    from gwhist_server.web.report import write_replay
+
+    cores = min(os.cpu_count() or 1, 32)
+    ignore_ctrl_c = signal.SIGINT, signal.SIG_IGN
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(cores, spawn, signal.signal, ignore_ctrl_c) as pool:
+        under_way: deque[Future[None]] = deque()
+        for done, match in enumerate(matches, 1):
+            record = client.record(match.id).SerializeToString()
+            under_way.append(pool.submit(write_replay, folder, record, review))
+            if len(under_way) > cores:  # Or every record would wait in memory.
+                under_way.popleft().result()
+            if done % _REMARK_EVERY == 0:
+                remark(f"{done:,} of {len(matches):,} replays")
+        for last in under_way:
+            last.result()

@@ -1,0 +1,84 @@
+"""gwhist verify"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from gwhist_server.analysis import verify as verifier
+from gwhist_server.cli import options
+from gwhist_server.cli.output.console import complain, print_json, say
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.limits import MB
+from gwhist_server.rpc.documents import Document, record_document
+from gwhist_server.text import counted, quoted
+
+_MAX_FILE_MB = 256
+
+
+@on_an_arena
+def verify(
+    match: Annotated[
+        str,
+        Argument(
+            metavar="MATCH-or-FILE",
+            help="A match's id, or a file from `replay --json` (- for standard input).",
+        ),
+    ],
+    key_hash: Annotated[
+        str | None, Option(metavar="HEX", help="The hash that your bot was given before play.")
+    ] = None,
+    as_json: options.Json = False,
+    *,
+    target: Target,
+) -> None:
+    """Check that a match's deals follow from its key, and its results from the rules."""
+    expected = _parse_hash(key_hash) if key_hash is not None else None
+    if match.removeprefix("#").isdigit():
+        with target.connect(only_looking=True) as client:
+            record = record_document(client.record(match))
+    else:
+        record = _read_record(match)
+    try:
+        verifier.verify(record, expected)
+    except ArenaError as problem:
+        if as_json:
+            print_json({"verified": False, "problem": str(problem)})
+        complain(f"the record does not verify: {problem}")
+        raise Exit(1) from None
+    if as_json:
+        print_json(
+            {"verified": True, "hands": len(record["hands"]), "key_hash": record["key_hash"]}
+        )
+    else:
+        say(f"Verified {counted(len(record['hands']), 'hand')}: every deal, play and winner holds.")
+        say(f"Key hash: {record['key_hash'] or 'none'}")
+
+
+def _parse_hash(text: str) -> bytes:
+    try:
+        if len(parsed := bytes.fromhex(text)) == 32:
+            return parsed
+    except ValueError:
+        pass
+    raise BadInput(f"--key-hash must be 64 hexadecimal digits, not {quoted(text)}")
+
+
+def _read_record(name: str) -> Document:
+    if name != "-" and not Path(name).exists():
+        raise NotFound(f"there is no match or file {quoted(name)}: `gwhist matches` lists the ids")
+    with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
+        data = file.read(_MAX_FILE_MB * MB + 1)
+    if len(data) > _MAX_FILE_MB * MB:
+        raise ArenaError(f"{name} is over {_MAX_FILE_MB} MB, which no record is")
+    remedy = "give what `gwhist replay MATCH --json` printed"
+    try:
+        record = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise ArenaError(f"{name} is not JSON ({error}): {remedy}") from None
+    if not isinstance(record, dict):
+        raise ArenaError(f"{name} is not a match record: {remedy}")
+    return record

@@ -1,0 +1,74 @@
+"""What holds for every request and response, before any route is looked at."""
+
+import re
+import secrets
+import time
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gwhist_server.model.limits import MB
+from gwhist_server.web.config import SiteConfig
+
+UPLOAD_PATH = "/team/submit"
+_FORM_BYTES = 16 * 1024
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def new_visitor_id() -> str:
+    return secrets.token_hex(16)
+
+
+class SecurityMiddleware:
+    """Refuses forged and oversized posts, and gives each browser a random id in a cookie."""
+
+    def __init__(self, app: ASGIApp, config: SiteConfig) -> None:
+        self._app, self._config = app, config
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request, began = Request(scope), time.perf_counter()
+        # Cookies are shared between a host's ports, and it may have several arenas.
+        cookie = f"gwhist-{scope['server'][1]}"
+        given = request.cookies.get(cookie, "")
+        request.state.visitor = given if re.fullmatch("[0-9a-f]{32}", given) else new_visitor_id()
+        is_static = scope["path"].startswith("/static/")
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers["Cache-Control"] = "no-cache" if is_static else "no-store"
+                headers["Server-Timing"] = f"total;dur={1000 * (time.perf_counter() - began):.1f}"
+                if request.state.visitor != given and not is_static:
+                    secure = "; Secure" * (scope["scheme"] == "https")
+                    value = f"{cookie}={request.state.visitor}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("Set-Cookie", value + secure)
+            await send(message)
+
+        await (self._refusal(request) or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, request: Request) -> PlainTextResponse | None:
+        if request.method in ("GET", "HEAD"):
+            return None
+        if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+            return PlainTextResponse("This form was sent from another site, and is refused.", 403)
+        if "transfer-encoding" in request.headers:
+            return PlainTextResponse("The request must have a Content-Length.", 411)
+        is_upload = request.url.path == UPLOAD_PATH
+        most = self._config.limits.upload_mb * MB * is_upload + _FORM_BYTES
+        if int(request.headers.get("content-length", 0)) > most:
+            limit = (
+                f"{self._config.limits.upload_mb} MB" if is_upload else f"{_FORM_BYTES // 1024} KB"
+            )
+            return PlainTextResponse(f"That is over {limit}, which is the limit.", 413)
+        return None
