@@ -7,11 +7,12 @@ from contextlib import closing
 from dataclasses import replace
 
 from benchmarks import history
+from gwhist_server.arena.scheduler_store import SchedulerStore
+from gwhist_server.pairing import pairing_of
+from gwhist_server.scheduling.attempts import RemoteLimits
+from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
-from gwhist_server.tournament.pool import Pool
-from gwhist_server.tournament.round_robin import RoundRobin
-from gwhist_server.tournament.scheduler import Scheduler
 from support.arena import Server
 from support.cluster import DaskCluster
 from support.postgres import PostgresServer
@@ -21,26 +22,34 @@ ENTRANTS, SLOTS, CLUSTER_MATCHES = 80, 64, 200
 
 
 class InstantMatches:
-    """Takes the conductor's place, so that only scheduling and storing are timed."""
+    """Takes the executor's place, so that only scheduling and storing are timed."""
 
-    def __init__(self, database):
-        self.database, self._rng = database, random.Random(1)
+    slots = SLOTS
+
+    def __init__(self):
+        self._rng, self._busy = random.Random(1), 0
         self._record = history.real_record(self._rng)
 
-    async def play(self, booking, worker, links):
+    def can_start(self, match):
+        return self._busy < SLOTS
+
+    async def play(self, match, remote):
+        self._busy += 1
         await asyncio.sleep(0.1)
+        self._busy -= 1
         return replace(self._record, key=self._rng.randbytes(32))
 
 
 async def results_a_second(database):
     database.upgrade()
     database.claim()
-    scheduler = Scheduler(InstantMatches(database), Pool(SLOTS))
+    store, limits = SchedulerStore(database), RemoteLimits(0, 0, 0)
+    scheduler = Scheduler(time.monotonic, InstantMatches(), store, limits)
     with database.write() as db:
-        tournament, _ = history.add_tournament(db, ENTRANTS)
-        scheduler.add(RoundRobin(db, tournament, SLOTS * 2, 0))
+        tournament, field = history.add_tournament(db, ENTRANTS)
+    scheduler.add(replace(tournament, jobs=SLOTS * 2), field, pairing_of(tournament))
     running, began = asyncio.create_task(scheduler.run()), time.perf_counter()
-    while scheduler.tournaments:
+    while scheduler.has_tournaments:
         await asyncio.sleep(0.05)
     running.cancel()
     return tournament.matches_total / (time.perf_counter() - began)

@@ -7,10 +7,10 @@ from contextlib import closing
 from benchmarks import history
 from benchmarks.memory import peak_mb, peaks_of_family
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.solve import rate
 from gwhist_server.store import matches
 from gwhist_server.store.sqlite import SQLite
-from gwhist_server.tournament.tally import Tally
 from support.arena import Server
 from support.processes import temporary_workplace
 

@@ -1,3 +1,4 @@
+import inspect
 import os
 from contextlib import closing
 
@@ -11,6 +12,7 @@ pytest.register_assert_rewrite("support")
 
 from support.postgres import PostgresServer  # noqa: E402
 from support.processes import Workplace  # noqa: E402
+from support.scheduling import in_virtual_time  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -42,6 +44,16 @@ def shared(tmp_path_factory):
 def postgres():
     with closing(PostgresServer()) as server:
         yield server
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """A test that is a coroutine runs in virtual time."""
+    if not inspect.iscoroutinefunction(test := pyfuncitem.obj):
+        return None
+    given = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
+    in_virtual_time(test(**given))
+    return True
 
 
 def pytest_addoption(parser):

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from gwhist._bot import Bot
-from gwhist._internal.channel import check_access, open_channel
+from gwhist._internal.channel import Access
 from gwhist._internal.driver import Driver
 from gwhist._internal.session import ConnectionRefused, Session
 from gwhist._internal.stream import Responder
@@ -32,15 +32,17 @@ def connect(
     `command` of bot.toml. For a class, `name` defaults to its name, and `version` to a hash of its
     file. Raises ConnectionRefused.
     """
-    address = server or os.environ.get("GWHIST_SERVER", "")
-    secret = token or os.environ.get("GWHIST_TOKEN", "")
-    authority = Path(ca) if ca else None
-    check_access(address, secret, authority)
+    access = Access(
+        server or os.environ.get("GWHIST_SERVER", ""),
+        token or os.environ.get("GWHIST_TOKEN", ""),
+        os.fspath(ca or ""),
+    )
+    access.check()
     hello = Hello(
         name=name or getattr(make_bot, "__name__", ""), version=version or _hash_of(make_bot)
     )
     responder = Responder(partial(Driver, make_bot))
-    Session(lambda: (open_channel(address, authority), secret), hello, responder, print).run()
+    Session(lambda: access, hello, responder, print).run()
 
 
 def _hash_of(make_bot: Callable[[], Bot]) -> str:

@@ -42,7 +42,7 @@ class Unavailable(ArenaError):
 
 
 class Outage(Unavailable):
-    """The disk or the database has failed. Its details are not for teams or spectators."""
+    """The machine or the database has failed. Its details are not for teams or spectators."""
 
     def __init__(self, summary: str, detail: str) -> None:
         super().__init__(summary, detail)
@@ -53,6 +53,21 @@ class Outage(Unavailable):
     @property
     def in_full(self) -> str:
         return ": ".join(self.args)
+
+
+class DatabaseDamaged(Outage):
+    def __init__(self, file: str, cause: str) -> None:
+        super().__init__(file, cause)
+
+    def __str__(self) -> str:
+        return "the database is damaged"
+
+    @property
+    def in_full(self) -> str:
+        return (
+            "{} is damaged ({}), and has been left untouched: restore a backup, or choose another "
+            "folder with --data".format(*self.args)
+        )
 
 
 DISK_FULL = "the arena's disk is full"

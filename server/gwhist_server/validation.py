@@ -4,35 +4,52 @@ import difflib
 import tomllib
 from dataclasses import fields
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args, get_type_hints
+
+from annotated_types import Interval
 
 from gwhist_server.errors import BadInput
 from gwhist_server.text import one_line, quoted
 
 _Shape = TypeVar("_Shape")
+_OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")
 
 
 @cache
 def _adapter(shape: Any) -> Any:
-    from pydantic import TypeAdapter  # Slow to import, and most commands read no file.
+    from pydantic import TypeAdapter  # Late, as it would be 11% of `gwhist ratings`.
 
     return TypeAdapter(shape)
 
 
-def validated(shape: type[_Shape], data: object, source: str) -> _Shape:
-    from pydantic import ValidationError
-
+def validated(
+    shape: type[_Shape], data: object, source: str = "", hints: dict[str, str] | None = None
+) -> _Shape:
+    """`hints` has words to add to the message, by pydantic's type of error."""
+    prefix = f"{source}: " if source else ""
+    adapter = _adapter(cast(Any, shape))
     try:
-        value: _Shape = _adapter(cast(Any, shape)).validate_python(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        problem = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
-        # A URL may hold a password.
-        is_unsaid = first["type"] in ("missing", "value_error") or "://" in repr(first["input"])
-        found = "" if is_unsaid else f", not {first['input']!r}"
-        raise BadInput(one_line(f"{source}: {place}: {problem}{found}")) from None
+        value: _Shape = adapter.validate_python(data)
+    except BadInput as error:
+        raise BadInput(f"{prefix}{error}") from None
+    except ValueError as error:
+        first = cast(Any, error).errors()[0]
+        hint = (hints or {}).get(first["type"], "")
+        raise BadInput(one_line(prefix + _describe(shape, first)) + hint) from None
     return value
+
+
+def _describe(shape: type, error: dict[str, Any]) -> str:
+    place = ".".join(map(str, error["loc"]))
+    # A URL may hold a password.
+    is_unsaid = error["type"] in ("missing", "value_error") or "://" in repr(error["input"])
+    found = "" if is_unsaid else f", not {error['input']!r}"
+    if error["type"] in _OUT_OF_RANGE:
+        annotations = get_args(get_type_hints(shape, include_extras=True)[place])
+        bounds = next(one for one in annotations if isinstance(one, Interval))
+        return f"{place} must be from {bounds.ge:,} to {bounds.le:,}{found}"
+    problem = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    return f"{place}: {problem}{found}"
 
 
 def decoded(data: bytes, source: str) -> str:
@@ -42,7 +59,9 @@ def decoded(data: bytes, source: str) -> str:
         raise BadInput(f"{source} is not UTF-8 text: save it with the encoding UTF-8") from None
 
 
-def from_toml(shape: type[_Shape], data: bytes, source: str) -> _Shape:
+def from_toml(
+    shape: type[_Shape], data: bytes, source: str, hints: dict[str, str] | None = None
+) -> _Shape:
     """Fill a flat dataclass. Keys may be in any case, with '-' or '_'."""
     try:
         table = tomllib.loads("\n".join(decoded(data, source).splitlines()))
@@ -62,4 +81,4 @@ def from_toml(shape: type[_Shape], data: bytes, source: str) -> _Shape:
         if key in values:
             raise BadInput(f"{source} sets {key} twice")
         values[key] = value
-    return validated(shape, values, source)
+    return validated(shape, values, source, hints)

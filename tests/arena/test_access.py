@@ -12,7 +12,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.referee_pb2 import Hello, PlayRequest
 from gwhist.v1.referee_pb2_grpc import RefereeServiceStub
 from gwhist_server.rpc.arena_service import SERVICE
-from support.arena import FIRST_LEGAL, Server, status_of, zipped
+from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
 
 pytestmark = pytest.mark.xdist_group("access")
 
@@ -98,8 +98,7 @@ def test_a_team_reads_only_its_own_log_and_tokens_are_not_stored(server):
     logs = server.client(server.tokens[3]).GetLogs(pb.GetLogsRequest(match="1")).logs
     assert [log.bot for log in logs] == ["mine"]
     stored = (
-        b"".join(file.read_bytes() for file in server.data.glob("*.*"))
-        + server.process.printed().encode()
+        b"".join(file.read_bytes() for file in server.data.glob("*.*")) + server.printed().encode()
     )
     assert not any(token.encode() in stored for token in server.tokens[2:])
 
@@ -115,7 +114,7 @@ def test_health_and_reflection(server):
 
 @pytest.mark.parametrize(("audience", "team"), [("teams", OK), ("ORGANISER", NO)])
 def test_closed_results(here, audience, team):
-    server = Server(here, settings=f'results = "{audience}"')
+    server = QuickServer(here, settings=f'results = "{audience}"')
     server.finish(server.begin("greedy", "random"))
     server.tokens = ["", server.team("a")]
     for name, (expected, fields) in CALLS.items():

@@ -12,12 +12,12 @@ import pytest
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.verify import verify
-from support.arena import FIRST_LEGAL, Server, status_of, zipped
+from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
 from support.processes import wait_for
 
 
 def test_versions_trials_rolling_back_and_withdrawing(here):
-    server = Server(here)
+    server = QuickServer(here)
     team = server.as_team(server.team("a"))
     here.write("mine/.git/config", "secret")
     here.write("mine/env/pyvenv.cfg", "")
@@ -45,7 +45,7 @@ def test_versions_trials_rolling_back_and_withdrawing(here):
 
 
 def test_limits_and_the_deadline(here):
-    server = Server(here, settings="bots_per_team = 1\nuploads_per_hour = 3\nupload_mb = 1")
+    server = QuickServer(here, settings="bots_per_team = 1\nuploads_per_hour = 3\nupload_mb = 1")
     token = server.team("a")
 
     def refusal(*arguments):
@@ -72,7 +72,7 @@ def test_limits_and_the_deadline(here):
 
 
 def test_storage_is_capped_and_old_versions_leave_the_cache(here):
-    server = Server(here, settings="storage_mb = 1")
+    server = QuickServer(here, settings="storage_mb = 1")
     token = server.team("a")
 
     def submit(seed):
@@ -87,11 +87,11 @@ def test_storage_is_capped_and_old_versions_leave_the_cache(here):
 
 
 def test_an_upload_left_open_does_not_outlast_its_token(here):
-    server = Server(here)
+    server = QuickServer(here)
 
     def requests():
         yield pb.SubmitBotRequest(name="mine")
-        wait_for(lambda: list(server.data.glob("cache/upload-*")))
+        wait_for(lambda: list(server.data.glob("inbox/*/upload.zip")))
         server.organiser.RotateToken(pb.RotateTokenRequest(team="a"))
         yield pb.SubmitBotRequest(chunk=zipped({"bot.py": FIRST_LEGAL}))
 
@@ -100,15 +100,18 @@ def test_an_upload_left_open_does_not_outlast_its_token(here):
 
 
 def test_a_roster_hand_ins_benchmarks_exports_and_a_backup(here):
-    server = Server(here)
+    server = QuickServer(here)
     here.write("roster.csv", "Name;Team\nAda;red\nBo;Red\nCy;blue\n")
     rows = list(csv.DictReader(io.StringIO(here.run("team", "import", "roster.csv").stdout)))
-    assert rows[0]["token"] == rows[1]["token"] != rows[2]["token"] and rows[2]["Name"] == "Cy"
+    assert [row["Name"] for row in rows] == ["Ada", "Bo", "Cy"]
+    whose = [server.client(row["token"]).GetIdentity(pb.GetIdentityRequest()).team for row in rows]
+    assert whose == ["red", "red", "blue"]
     here.bot("in/red.py")
     here.bot("in/broken.py", top="import red")
     assert status_of(lambda: server.submit(rows[2]["token"], "red")) == "PERMISSION_DENIED"
     (here.path / "in" / "blue.zip").write_bytes(zipped({"blue/bot.py": FIRST_LEGAL + "\n"}))
-    assert "Accepted 2 of 3. Refused: broken" in here.run("submit", "--all", "in", status=1).stderr
+    printed = here.run("submit", "--all", "in", status=1).stderr
+    assert "Accepted 2 of 3. Refused: broken" in printed and "No module named 'red'" in printed
     here.run("submit", "greedy")
     assert [team["bots"] for team in here.json("team", "list")] == [["blue"], ["red"]]
     server.finish(here.json("tournament", "--hands", 2, "--detach")["id"])
@@ -117,11 +120,11 @@ def test_a_roster_hand_ins_benchmarks_exports_and_a_backup(here):
     assert [record["id"] for record in records] == ["1", "2", "3"]
     for record in records:
         verify(record)
+    assert [len(record["hands"]) for record in records] == [2, 2, 2]
     here.run("backup", "copy")
     assert here.json("ratings", "--data", "copy") == here.json("ratings") != []
-    assert not here.json("tournament", "red", "blue", "--hands", 1, "--data", "copy")["matches"][0][
-        "faults"
-    ]
+    (match,) = here.json("tournament", "red", "blue", "--hands", 1, "--data", "copy")["matches"]
+    assert (match["id"], sum(match["hands_won"]), match["faults"]) == ("4", 1, [])
 
     def identify(token):
         return status_of(lambda: server.client(token).GetIdentity(pb.GetIdentityRequest()))
@@ -134,10 +137,10 @@ def test_a_roster_hand_ins_benchmarks_exports_and_a_backup(here):
 
 
 def test_a_tournament_outlives_its_client_shares_with_practice_and_can_be_stopped(here):
-    server = Server(here, "--jobs", 1)
+    server = QuickServer(here, "--jobs", 1)
     token = server.team("a")
     server.submit(token, "mine")
-    client = here.start("tournament", "random", "greedy", "--cycles", 1000, "--hands", 2)
+    client = here.start("tournament", "random", "greedy", "--cycles", 100_000, "--hands", 2)
     wait_for(server.matches)
     client.kill()
     request = pb.ChallengeRequest(opponent="random", hands=2)
@@ -153,15 +156,23 @@ def test_a_tournament_outlives_its_client_shares_with_practice_and_can_be_stoppe
     )
     assert {row["name"] for row in here.json("ratings")} == {"random", "greedy"}
     here.run("void", 1)
-    assert here.json("ratings") == [] and server.matches()
+    assert here.json("ratings") == []
+    assert [match.rated for match in server.matches(tournament="1")] == [False] * listed[
+        "matches_done"
+    ]
 
 
 def test_the_ladder_rates_entrants_by_itself(here):
-    server = Server(here, "--ladder")
+    server = QuickServer(here, "--ladder")
     server.submit(server.team("a"), "mine")
     here.run("submit", "greedy")
-    match = wait_for(server.matches)[0]
-    assert match.rated and match.kind == pb.MATCH_KIND_LADDER
+    wait_for(lambda: len(server.matches()) >= 2)
+    second, first = server.matches()[-2:]
+    assert {first.kind, second.kind} == {pb.MATCH_KIND_LADDER}
+    assert sorted(first.bots) == ["greedy", "mine"] and first.bots[0] == second.bots[1]
+    assert (
+        all(row["hands"] >= 200 for row in here.json("ratings")) and len(here.json("ratings")) == 2
+    )
     server.stop()
 
 
@@ -179,7 +190,7 @@ def test_requirements_come_from_wheels_and_only_if_allowed(here):
         "bot.py": "import tiny\n" + FIRST_LEGAL,
         "requirements.txt": "\ufeffnumpy\r\ntiny == 1.0 # why\r\n",
     }
-    server = Server(here)
+    server = QuickServer(here)
     token = server.team("a")
     assert "installs no packages" in server.submit(token, "mine", files).problem
     server.stop()
@@ -210,7 +221,7 @@ def test_serve_names_its_mistakes(here):
 def test_without_bubblewrap_uploads_are_refused_with_the_remedy(here):
     assert all(check["ok"] for check in here.json("doctor") if check["name"] == "sandbox")
     here.env["PATH"] = str(here.path)
-    assert "apt install bubblewrap" in here.run("doctor").stdout
+    assert "apt install bubblewrap" in here.run("doctor", process=True).stdout
     server = Server(here)
     assert "apt install bubblewrap" in here.run("submit", here.bot("mine"), status=1).stderr
     assert not server.finish(server.begin("greedy", "random"))[0].faults

@@ -6,7 +6,10 @@ from contextlib import closing, suppress
 
 import httpx
 
-from support.arena import Server
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena.folder import DataFolder
+from gwhist_server.scheduling.tournament_queue import TournamentQueue
+from support.arena import QuickServer, Server
 from support.postgres import PostgresServer
 from support.processes import GWHIST, wait_for
 from support.proxy import Proxy
@@ -36,7 +39,7 @@ def fill(ballast):
 
 
 def test_metrics_count_matches_faults_the_queue_and_bots_online(here):
-    server = Server(here, "--web", "127.0.0.1:0")
+    server = QuickServer(here, "--web", "127.0.0.1:0")
     gate = here.path / "gate"
     cheat = here.bot("cheat", GATE.format(str(gate)).replace("legal[0]", "unseen[0]"))
     here.start("connect", cheat, *server.as_team(server.team("a")))
@@ -59,7 +62,7 @@ def test_metrics_count_matches_faults_the_queue_and_bots_online(here):
 
 def test_a_lost_database_pauses_the_tournament_and_costs_no_bot_anything(here):
     with closing(PostgresServer()) as postgres:
-        server = Server(here, "--db", postgres.new_database())
+        server = QuickServer(here, "--db", postgres.new_database())
         gate = here.path / "gate"
         with Proxy(server.port) as proxy:
             access = "--server", proxy.address, "--token", server.team("a")
@@ -83,7 +86,7 @@ def test_a_lost_database_pauses_the_tournament_and_costs_no_bot_anything(here):
         matches = server.matches()
         assert len(matches) == 3 and not any(match.faults for match in matches)
         assert server.organiser.record(matches[-1].id).key_hash.hex() == key_hash
-        assert server.process.printed().count("Paused") == 1
+        assert server.printed().count("Paused") == 1
         server.stop()
 
 
@@ -95,11 +98,12 @@ def test_a_full_disk_pauses_the_tournament_and_loses_nothing(here):
     updates = server.watch(server.begin("mine", "random", cycles=12))
     fill(server.data / "ballast")
     waits_for(updates, "disk is full")
+    assert b"".join(piece.chunk for piece in server.organiser.BackUp(pb.BackUpRequest()))
     (server.data / "ballast").unlink()
     assert list(updates)[-1].matches_done == 12
     matches = server.matches()
     assert len(matches) == 12 and all(sum(m.hands_won) == 4 and not m.faults for m in matches)
-    assert "disk is full" in server.process.printed()
+    assert "disk is full" in server.printed()
     server.stop()
 
 
@@ -118,3 +122,34 @@ def test_a_disk_with_no_room_for_a_bundle_is_not_held_against_the_match(here):
     (cache / "ballast").unlink()
     assert list(updates)[-1].matches_done == 1
     assert [sum(match.hands_won) for match in server.matches()] == [4]
+
+
+def test_a_backup_needs_no_room_on_the_arenas_disk(here):
+    here.run("team", "add", "red", "--data", "source")
+    script = """
+        mkdir gwhist-data && mount -t tmpfs -o size=1m tmpfs gwhist-data && cp source/* gwhist-data
+        cat /dev/zero > gwhist-data/ballast
+        TMPDIR=gwhist-data exec "$@"
+    """
+    backup = here.start("backup", "copy", command=with_own_mounts(script))
+    assert backup.wait() == 0, backup.printed()
+    assert [team["name"] for team in here.json("team", "list", "--data", "copy")] == ["red"]
+
+
+def test_a_command_waits_for_a_serve_that_is_starting(here):
+    folder = DataFolder(here.path / "gwhist-data")
+    folder.create()
+    locks = [folder.claim(folder.serve_lock), folder.claim(folder.play_lock)]
+    command = here.start("tournament", "random", "greedy", "--hands", 1)
+    wait_for(lambda: "is starting" in command.printed() or command.poll() is not None)
+    locks[1].close()
+    server = QuickServer(here)
+    assert command.wait() == 0, command.printed()
+    assert server.metrics()["gwhist_matches_total tournament played"] == 1
+
+
+def test_the_arena_stops_with_a_traceback_if_its_scheduler_dies(here, monkeypatch):
+    monkeypatch.setattr(TournamentQueue, "count_absence", lambda *_: 1 / 0)
+    printed = here.run("tournament", "random", "greedy", status=1).stderr
+    assert "ZeroDivisionError" in printed and printed.endswith("the scheduler failed\n")
+    assert here.json("tournaments")[0]["state"] == "unfinished"

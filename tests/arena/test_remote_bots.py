@@ -15,7 +15,7 @@ from gwhist.v1.game_pb2 import (
     FAULT_KIND_TIMEOUT,
 )
 from gwhist.v1.referee_pb2 import Answer, Hello, Leave, PlayRequest, Ready
-from support.arena import Server, status_of
+from support.arena import QuickServer, Server, status_of
 from support.processes import ROOT, wait_for
 from support.proxy import Proxy
 
@@ -76,7 +76,7 @@ def test_remote_and_hosted_bots_of_two_teams_finish_a_rated_tournament_over_tls(
 
 
 def test_a_cut_connection_resumes_mid_hand(here):
-    server = Server(here)
+    server = QuickServer(here)
     with Proxy(server.port) as proxy:
         bot, tournament = paused_match(here, server, proxy.address)
         proxy.cut()
@@ -87,7 +87,7 @@ def test_a_cut_connection_resumes_mid_hand(here):
 
 
 def test_a_connection_that_stays_cut_forfeits_once(here):
-    server = Server(here)
+    server = QuickServer(here)
     with Proxy(server.port) as proxy:
         bot, tournament = paused_match(here, server, proxy.address, bank_s=3)
         proxy.refusing = True
@@ -101,7 +101,7 @@ def test_a_connection_that_stays_cut_forfeits_once(here):
 
 
 def test_a_late_answer_is_dropped_and_the_bot_plays_its_next_match(here):
-    server = Server(here)
+    server = QuickServer(here)
     _, tournament = paused_match(here, server, bank_s=2)
     assert [fault.kind for fault in server.finish(tournament)[0].faults] == [FAULT_KIND_TIMEOUT]
     (here.path / "go").touch()
@@ -125,7 +125,7 @@ def test_after_a_restart_the_interrupted_match_has_a_new_key_and_counts_once(her
 
 
 def test_the_first_ctrl_c_leaves_after_the_match(here):
-    server = Server(here)
+    server = QuickServer(here)
     bot, tournament = paused_match(here, server)
     bot.send_signal(signal.SIGINT)
     wait_for(lambda: "Leaving after this match" in bot.printed())
@@ -134,7 +134,7 @@ def test_the_first_ctrl_c_leaves_after_the_match(here):
 
 
 def test_a_second_connection_takes_over_the_match(here):
-    server = Server(here)
+    server = QuickServer(here)
     token = server.team("a")
     first = connect(here, server, token, here.bot("mine", PAUSES), "--version", "v1")
     tournament = server.begin("mine", "random", bank_s=100)
@@ -148,7 +148,7 @@ def test_a_second_connection_takes_over_the_match(here):
 
 
 def test_others_play_while_a_bot_is_away_and_its_walkovers_wait(here):
-    server = Server(here, "--wait-s", 1000)
+    server = QuickServer(here, "--wait-s", 1000)
     token = server.team("a")
     connect(here, server, token, here.bot("mine")).kill()
     wait_for(lambda: not server.online())
@@ -171,7 +171,7 @@ def test_others_play_while_a_bot_is_away_and_its_walkovers_wait(here):
 
 
 def test_the_sdk_connects_from_a_program_hosted_or_remote(here):
-    server = Server(here)
+    server = QuickServer(here)
     here.write("own/bot.toml", 'command = ["python", "main.py"]')
     program = "from gwhist.connection import connect\nfrom gwhist_bots.greedy import Greedy\n"
     main = here.write("own/main.py", program + "connect(Greedy, name='far')")
@@ -183,7 +183,7 @@ def test_the_sdk_connects_from_a_program_hosted_or_remote(here):
 
 
 def test_a_program_that_dies_under_connect_has_crashed(here):
-    server = Server(here)
+    server = QuickServer(here)
     here.write("mine/bot.toml", 'command = ["python", "main.py"]')
     here.bot("mine/main.py", "os._exit(3)", top="from gwhist.connection import connect")
     with (here.path / "mine/main.py").open("a") as main:
@@ -210,7 +210,7 @@ MESSAGES = st.one_of(
 
 
 def test_malformed_and_out_of_order_messages_are_refused_and_the_arena_plays_on(here):
-    server = Server(here)
+    server = QuickServer(here)
     metadata = [("authorization", f"Bearer {server.team('a')}")]
     tournament = server.begin("random", "greedy", hands=300)
     with grpc.insecure_channel(server.address) as channel:

@@ -80,6 +80,7 @@ def test_garbage_and_stale_answers(here, answer, kind):
 
 
 def test_broken_bots_spoil_nobody_elses_match(here):
+    here.real_workers = True
     broken = [here.bot(name, *GALLERY[name][:2]) for name in ("exits", "typo")]
     options = "--hands", 10, "--seed", 3, "--jobs", 2
     (alone,) = here.json("tournament", "greedy", "random", *options)["matches"]

@@ -2,12 +2,15 @@ import copy
 import csv
 import io
 import json
+import os
+import subprocess
 
 import pytest
 
 from gwhist import Card, Game
 from gwhist_server.analysis.verify import verify
 from gwhist_server.errors import ArenaError
+from support.processes import GWHIST
 
 pytestmark = pytest.mark.xdist_group("looking back")
 
@@ -101,7 +104,7 @@ def test_verify_from_the_command_line(shared, record):
     assert "hash that you gave" in shared.refused(
         "verify", "saved.json", "--key-hash", "0" * 64, status=1
     )
-    shared.write("deep.json", "[" * 100_000)
+    shared.write("deep.json", "[" * 5_000)
     assert "not JSON" in shared.refused("verify", "deep.json", status=1)
 
 
@@ -135,3 +138,19 @@ def test_verify_rejects_a_changed_record(record, tamper, problem):
     tamper(changed)
     with pytest.raises(ArenaError, match=problem):
         verify(changed)
+
+
+@pytest.mark.parametrize("item", ["{}", "[]", '"AS"'])
+def test_verify_refuses_a_flood_of_items_before_parsing_them(shared, item):
+    shared.write("flood.json", f"[{','.join([item] * 500_000)}]")
+    assert "more items than any" in shared.refused("verify", "flood.json", status=1)
+
+
+def test_a_reader_that_leaves_early_is_no_failure(shared, played):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing) as closed:
+        done = subprocess.run(
+            [*GWHIST, "replay", "1"], cwd=shared.path, stdout=closed, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr) == (0, b"")

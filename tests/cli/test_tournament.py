@@ -38,7 +38,7 @@ def stalled_tournament(here, *options):
 
 
 def test_the_first_command(here):
-    printed = here.run("tournament", "--hands", 2).stdout
+    printed = here.run("tournament", "--hands", 2, process=True).stdout
     assert all(word in printed for word in ("Standings", "Crosstable", "μ ± σ", "counter", "≈"))
 
 
@@ -62,6 +62,7 @@ def test_resume_counts_each_match_once(here, stop):
     assert "Traceback" not in process.printed()
     assert stop == signal.SIGKILL or "--resume" in process.printed()
 
+    assert "--resume 1" in here.run("watch", status=1).stderr
     (here.path / "go").touch()
     here.write("mine.py", "raise SystemExit('an edit changes nothing in a tournament under way')")
     resumed = here.json("tournament", "--resume")
@@ -75,19 +76,23 @@ def test_resume_counts_each_match_once(here, stop):
 
 def test_a_killed_worker_costs_nobody_and_others_may_look_meanwhile(here):
     process = stalled_tournament(here)
-    assert isinstance(here.json("matches"), list)
+    (seen,) = here.json("tournaments")
+    assert (seen["state"], seen["matches_total"]) == ("unfinished", 3)
+    assert len(here.json("matches")) == seen["matches_done"] < 3
+    assert "already playing" in here.refused("duel", "random", "greedy", status=1)
     assert "already playing" in here.refused("tournament", status=1)
     first_key = (here.path / "stalled").read_text()
     (worker,) = psutil.Process(process.pid).children()
     worker.kill()
     wait_for(lambda: (here.path / "stalled").read_text() not in ("", first_key))
     (here.path / "go").touch()
-    assert process.wait() == 0
+    assert here.json("watch")["state"] == "finished" and process.wait() == 0
     assert [match["faults"] for match in here.json("matches")] == [[], [], []]
     wait_for(lambda: not here.survivors())
 
 
 def test_three_failures_of_the_arena_are_reported_and_score_nothing(here):
+    here.real_workers = True
     here.bot("killer", "os.kill(os.getppid(), 9); time.sleep(60)")
     result = here.run("tournament", "killer.py", "random", status=1)
     assert "could not play 1 match" in result.stderr
@@ -130,12 +135,14 @@ def test_a_data_folder_that_cannot_be_written(here):
 def test_looking_makes_no_folder_and_a_proxy_captures_nothing(here):
     assert here.json("matches") == [] and not (here.path / "gwhist-data").exists()
     proxy = dict.fromkeys(("http_proxy", "https_proxy", "grpc_proxy"), "http://127.0.0.1:1")
-    (match,) = here.json("tournament", "random", "greedy", "--hands", 1, env=proxy)["matches"]
+    (match,) = here.json("tournament", "random", "greedy", "--hands", 1, env=proxy, process=True)[
+        "matches"
+    ]
     assert not match["faults"]
 
 
 def test_a_look_at_the_ratings_loads_no_library_that_it_has_no_use_for(here):
-    imports = here.run("ratings", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imports = here.run("ratings", env={"PYTHONPROFILEIMPORTTIME": "1"}, process=True).stderr
     loaded = {line.split()[-1] for line in imports.splitlines()}
     assert "sqlalchemy" in loaded
     assert not loaded & {"pydantic", "alembic", "fastapi", "distributed", "psycopg"}

@@ -2,11 +2,11 @@ import re
 import subprocess
 import sys
 
-from gwhist import Card, Game
+from gwhist import DECK, Card, Game
 from gwhist.local import play_match
 from gwhist_bots.random_bot import Random
-from support.arena import Server, status_of
-from support.processes import GWHIST, ROOT, wait_for
+from support.arena import QuickServer, status_of
+from support.processes import ROOT, wait_for
 
 
 def code_in(page):
@@ -76,27 +76,32 @@ def test_review_accounts_for_every_trick_and_rerun_repeats_random_choices(here):
         threw_it = reviewed["tricks_earned"][side] >= 7 and hand["winner"] != side
         assert sum(one["lost_the_hand"] for one in reviewed["mistakes"]) == threw_it
 
-    result = subprocess.run(
-        [*GWHIST, "rerun", "1", "mine.py"],
-        cwd=here.path,
-        env=here.env,
-        capture_output=True,
-        text=True,
-    )
+    result = here.run("rerun", 1, "mine.py", shows_traceback=True)
     assert "1 of 144 turns" in result.stdout and 'mine.py", line 6' in result.stderr
     here.bot("mine", "breakpoint()\nreturn obs.legal[0]")
     debugged = here.run(
-        "rerun", 1, "mine.py", "--hand", 2, "--trick", 14, input="p obs.stage * 21\nc\n"
+        "rerun",
+        1,
+        "mine.py",
+        "--hand",
+        2,
+        "--trick",
+        14,
+        input="p obs.stage * 21\nc\n",
+        process=True,
     )
     assert "(Pdb) 42" in debugged.stdout and "(error)" in debugged.stdout
-    assert here.run("rerun", 1, "mine.py", input="q\n").stdout.count("(Pdb)") == 1
+    assert here.run("rerun", 1, "mine.py", input="q\n", process=True).stdout.count("(Pdb)") == 1
     here.bot("mine", "sys.exit(0)")
-    assert here.run("rerun", 1, "mine.py", "--pdb", input="q\n").stdout.count("(Pdb)") == 1
+    assert (
+        here.run("rerun", 1, "mine.py", "--pdb", input="q\n", process=True).stdout.count("(Pdb)")
+        == 1
+    )
     assert "mine called exit(0)" in here.refused("rerun", 1, "mine.py", status=1)
 
 
 def test_a_duels_first_leg_keeps_its_cards_until_the_second_is_over(here):
-    server, gate = Server(here, "--jobs", 1), here.path / "gate"
+    server, gate = QuickServer(here, "--jobs", 1), here.path / "gate"
     waits = f"""
         if obs.seat == 0:
             while not os.path.exists({str(gate)!r}):
@@ -115,3 +120,13 @@ def test_a_person_plays_a_whole_hand(here):
     printed = here.run("play", "greedy", "--seed", 1, input="zz\n" + "1\n" * 26).stdout
     assert "'zz' is not a card" in printed and re.search(r"You (win|lose) the hand", printed)
     assert "You left" in here.run("play", ROOT / "bots" / "examples" / "node", input="1\n").stdout
+
+
+def test_a_person_is_told_the_rule_and_a_bots_illegal_play_stops_the_game(here):
+    every_card = "".join(f"{card}\n" for card in DECK)
+    printed = here.run("play", "random", "--hands", 2, "--seed", 1, input=every_card * 52).stdout
+    assert "is not in your hand" in printed and "does not follow suit" in printed
+    assert len(re.findall(r"Hands: you \d, random \d", printed)) == 2
+    assert printed.count("take it.") + printed.count("takes it.") == 52
+    cheat = here.bot("cheat", "return obs.unseen[0]")
+    assert "cheat made an illegal play" in here.refused("play", cheat, input="1\n", status=1)

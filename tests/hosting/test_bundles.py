@@ -79,10 +79,41 @@ def test_files_as_windows_saves_them(tmp_path):
         "run.sh": "\ufeff#!/bin/sh\r\ntrue\r\n",
     }
     assert (inspect(files).manifest.name, inspect(files).manifest.command) == ("x", ("run.sh",))
-    (tmp_path / "a.zip").write_bytes(zipped(files))
-    bundle.unpack(tmp_path / "a.zip", tmp_path)
+    bundle.unpack(io.BytesIO(zipped(files)), tmp_path)
     assert (tmp_path / "run.sh").read_bytes() == b"#!/bin/sh\ntrue\n"
     assert (tmp_path / "run.sh").stat().st_mode & stat.S_IXOTH
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "unpacked"),
+    [
+        ("run", "#!/usr/bin/env bash\r\na\r\n", "#!/usr/bin/env bash\na\n"),
+        ("run", "\ufeff#!/usr/bin/env node\r\n`a\r\n`", "#!/usr/bin/env node\n`a\r\n`"),
+        ("build.sh", "a\r\nb\r\n", "a\nb\n"),
+        ("installer.sh", "#!/bin/sh\n\0\r\n", None),
+        ("table.txt", "#!version 2\r\n1\r\n", None),
+        ("bot.py", "\ufeffa = 1\r\n", None),
+    ],
+)
+def test_only_what_would_stop_a_script_is_changed(tmp_path, name, saved, unpacked):
+    bundle.unpack(io.BytesIO(zipped({name: saved})), tmp_path)
+    assert (tmp_path / name).read_bytes() == (unpacked or saved).encode()
+
+
+def test_a_file_too_large_for_a_plain_zip_is_packed(here, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 1000)  # In place of 2 GB.
+    for name, text in (CLEAN | {"weights": "0" * 3000}).items():
+        here.write(f"mine/{name}", text)
+    archive = io.BytesIO()
+    assert bundle.pack(here.path / "mine", archive, Limits()) == inspect(archive.getvalue())
+
+
+def test_a_bundle_over_the_arenas_limit_is_refused_before_it_is_packed(here):
+    with here.write("mine/weights", "").open("wb") as file:
+        file.truncate(3000 * 2**20)
+    here.bot("mine/bot.py")
+    for command in (("submit", "mine"), ("tournament", "mine", "random")):
+        assert "mine unpacks to more than 500 MB" in here.run(*command, status=2).stderr
 
 
 def test_a_script_brings_the_modules_that_it_imports(here):
@@ -105,9 +136,21 @@ def test_a_damaged_zip_is_refused_or_read(changes, cut):
 
 
 @pytest.mark.parametrize(
-    "line", ["-e .", "--index-url x", "a @ file:///x", "./a", "a.whl", "git+ssh://x", "a b"]
+    "line",
+    [
+        "-e .",
+        "--index-url x",
+        "a @ file:///x",
+        "./a",
+        "a.whl",
+        "git+ssh://x",
+        "a b",
+        "a; os_name > ''",
+        "a===/x",
+        "a[b]==1+x.zip",
+    ],
 )
 def test_requirements_are_plain_names_and_versions(line):
-    assert parse_requirements(b"A_b[c] >= 1, <2\n") == ["A_b[c]>=1,<2"]
+    assert parse_requirements(b"A_b[c] >= 1, <2\n") == ["A_b[c]<2,>=1"]
     with pytest.raises(BadInput, match="line 2"):
         parse_requirements(f"scipy\n{line}".encode())

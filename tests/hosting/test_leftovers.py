@@ -1,16 +1,12 @@
 """However and whenever their owner stops, bots and workers do not stay behind."""
 
-import pickle
 import subprocess
 import sys
-import time
 from contextlib import suppress
-from functools import partial
 
 import psutil
 import pytest
 
-from gwhist_server.tournament.job import Job
 from support.processes import is_gone, wait_for
 
 INTERRUPTED_WHILE_STARTING = """
@@ -49,18 +45,3 @@ def test_a_start_that_is_interrupted_leaves_no_process(tmp_path, fate):
     with suppress(psutil.NoSuchProcess):
         grandchild = psutil.Process(int((tmp_path / "grandchild").read_text()))
         wait_for(lambda: is_gone(grandchild), 30)
-
-
-def test_a_worker_that_is_stuck_still_ends_when_its_input_closes(tmp_path):
-    blocks_for_ever = iter(partial(time.sleep, 120), 0)
-    announces = map(partial(open, mode="w"), [tmp_path / "begun"])
-    job = Job(zip(announces, blocks_for_ever, strict=False), None, None)
-    command = [sys.executable, "-m", "gwhist_server.tournament.worker"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as worker:
-        try:
-            worker.stdin.write(pickle.dumps((job, None)))
-            wait_for((tmp_path / "begun").exists)
-            worker.stdin.close()
-            assert worker.wait(30) == 1
-        finally:
-            worker.kill()

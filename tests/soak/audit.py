@@ -83,6 +83,7 @@ def nothing_remains(world):
     def litter():
         cached = (world.server.data / "cache").iterdir()
         unfinished = [path for path in cached if len(path.name) < 64]  # The rest are digests.
+        unfinished += world.server.data.glob("inbox/*")
         return [*world.here.survivors(), *sandboxes(), *world.temporary.iterdir(), *unfinished]
 
     with suppress(AssertionError):

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import psutil
 
+from gwhist_server.execution.local_pool import WORKER
 from soak.world import REMOTE, VICTIM
 from support.processes import wait_for
 
@@ -17,7 +18,7 @@ def kill_server(world, rng):
 
 
 def kill_match_worker(world, rng):
-    workers = world.processes(lambda one: "gwhist_server.tournament.worker" in one.cmdline())
+    workers = world.processes(lambda one: WORKER in one.cmdline())
     return _kill_one(workers, rng) and "killed a match's worker process"
 
 

@@ -6,9 +6,10 @@ import psycopg
 import pytest
 
 from gwhist_server.errors import ArenaError, BadInput, Outage
+from gwhist_server.scheduling import outages
 from gwhist_server.store import facts
 from gwhist_server.store.postgres import Postgres
-from support.arena import Server
+from support.arena import QuickServer, Server
 from support.postgres import PASSWORD
 from support.processes import free_port, wait_for
 
@@ -48,10 +49,12 @@ def test_two_arenas_cannot_schedule_on_one_database(here, postgres):
     second = "--db", url, "--data", "second"
     assert "already playing" in here.refused("tournament", "random", "greedy", *second, status=1)
     assert here.json("tournaments", *second) == []
+    with closing(Postgres(url)) as looking, closing(Postgres(postgres.new_database())) as idle:
+        assert looking.is_claimed() and not idle.is_claimed()
     other = postgres.url("other")
     assert "leave out --db" in here.refused("ratings", "--db", other, status=1)
     assert "leave out --db" in here.refused("ratings", env={"GWHIST_DB": other}, status=1)
-    assert PASSWORD not in server.process.printed()
+    assert PASSWORD not in server.printed()
     server.process.kill()
     with closing(Postgres(url)) as successor:
 
@@ -102,9 +105,10 @@ def test_a_wrong_database_is_explained_without_its_password(here, postgres):
         assert cause in refusal and PASSWORD not in refusal
 
 
-def test_a_database_that_stalls_pauses_the_tournament(here, postgres):
+def test_a_database_that_stalls_pauses_the_tournament(here, postgres, monkeypatch):
+    monkeypatch.setattr(outages, "STALL_S", 0.2)
     url = postgres.new_database()
-    server = Server(here, "--db", url)
+    server = QuickServer(here, "--db", url)
     with psycopg.connect(url) as blocker:
         blocker.execute("LOCK TABLE records")
         updates = server.watch(server.begin("random", "greedy", cycles=2))

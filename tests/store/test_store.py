@@ -1,7 +1,9 @@
+import asyncio
 import io
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,17 +12,23 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
+from gwhist.v1.referee_pb2 import Hello
+from gwhist_server.arena import remote
+from gwhist_server.arena.access import LOCAL_ORGANISER
+from gwhist_server.arena.quotas import Quotas
+from gwhist_server.arena.scheduler_store import SchedulerStore
+from gwhist_server.arena.settings import Settings
 from gwhist_server.errors import ArenaError
 from gwhist_server.model.format import Format
-from gwhist_server.model.record import Fault, Hand, MatchKind, Outcome, Record
+from gwhist_server.model.limits import CHUNK_BYTES
+from gwhist_server.model.match import Match, MatchKind
+from gwhist_server.model.record import Fault, Hand, Outcome, Record
+from gwhist_server.model.tournament import Tournament
+from gwhist_server.model.version import Source
 from gwhist_server.store import bots, bundles, facts, matches, schema, teams, tournaments
 from gwhist_server.store.database import REVISIONS, migrate
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
-from gwhist_server.store.tournaments import Contestant
-from gwhist_server.tournament.booking import Openings
-from gwhist_server.tournament.ladder import Ladder
-from gwhist_server.tournament.round_robin import RoundRobin
 from support.games import random_game
 
 pytestmark = pytest.mark.xdist_group("postgres")
@@ -44,10 +52,24 @@ def database(opener):
     return database
 
 
+def versions(db, names, source=Source.PATH, bundle="", team_id=None):
+    return tuple(bots.add_version(db, name, "1", source, bundle, team_id) for name in names)
+
+
 def add(db, hands, key=b"k" * 32, names="ab", **details):
-    ids = tuple(bots.add_version(db, name, "1", bots.Source.PATH, "", None).id for name in names)
     record = Record(Format(hands=len(hands)), Outcome.PLAYED, key, hands, **details)
-    return matches.add(db, record, ids, MatchKind.TOURNAMENT)
+    return matches.add(db, Match(versions(db, names), record.format, MatchKind.TOURNAMENT), record)
+
+
+def add_tournament(db, field, matches_total=1):
+    return tournaments.add(
+        db, Tournament(Format(), "round_robin", len(field), matches_total), field
+    )
+
+
+def save(database, match, key=b"key"):
+    record = Record(Format(), Outcome.PLAYED, key, [Hand(b"", 0)])
+    return asyncio.run(SchedulerStore(database).save(match, record))
 
 
 def test_the_migrations_make_the_schema(opener):
@@ -93,35 +115,45 @@ def test_a_reader_keeps_one_view_while_others_write(database):
 def test_a_result_that_is_stored_again_counts_once(database):
     """As when the connection is lost between a commit and its confirmation."""
     with database.write() as db:
-        field = [
-            Contestant(bots.add_version(db, name, "1", bots.Source.PATH, "", None))
-            for name in "abc"
-        ]
-        tournament = tournaments.add(db, field, Format(), cycles=1, jobs=None, seed=None)
-        source = RoundRobin(db, tournament, None, 0)
-        booking = source.take(Openings(True, set(), set()))
-        record = Record(Format(), Outcome.PLAYED, b"key", [Hand(b"", 0)])
-        assert source.save(db, booking, record) == source.save(db, booking, record)
+        pair = versions(db, "ab")
+        tournament = add_tournament(db, pair)
+    match = Match(pair, Format(), MatchKind.TOURNAMENT, None, tournament.id, 0)
+    assert save(database, match) == save(database, match, b"replayed") == 1
+    on_the_ladder = Match(pair, Format(), MatchKind.LADDER)
+    assert save(database, on_the_ladder, b"other") == save(database, on_the_ladder, b"other") == 2
+    with database.read() as db:
         assert tournaments.get(db, tournament.id).matches_done == 1
-        ladder, record.key = Ladder(Format()), b"another"
-        assert ladder.save(db, booking, record) == ladder.save(db, booking, record) == 2
+
+
+@pytest.mark.parametrize("estimate", [1, 5])
+def test_a_tournament_ends_when_its_pairing_says_whatever_was_estimated(database, estimate):
+    with database.write() as db:
+        pair = versions(db, "ab")
+        number = add_tournament(db, pair, estimate).id
+    rounds = [Match(pair, Format(), MatchKind.TOURNAMENT, None, number, n) for n in range(4)]
+    assert [save(database, match, bytes([match.round])) for match in rounds[:3]] == [1, 2, 3]
+    with database.write() as db:
+        before = tournaments.get(db, number)
+        tournaments.finish(db, number)
+        after = tournaments.get(db, number)
+    assert (before.state, before.matches_total) == ("unfinished", max(3, estimate))
+    assert (after.state, after.matches_done, after.matches_total) == ("finished", 3, 3)
+    assert save(database, rounds[3]) is None
 
 
 def test_voiding_and_teams_and_bundles(database, tmp_path):
-    data = random.Random(1).randbytes(bundles.CHUNK_BYTES + 5)
+    data = random.Random(1).randbytes(CHUNK_BYTES + 5)
     with database.write() as db:
         for name in ("b", "Ä", "C", "_a"):
             teams.add(db, name, name)
         team = teams.named(db, "ä")
         bundles.save(db, "digest", io.BytesIO(data))
-        field = [
-            Contestant(bots.add_version(db, name, "1", bots.Source.SUBMITTED, "digest", team.id))
-            for name in "ab"
-        ]
-        tournament = tournaments.add(db, field, Format(), cycles=1, jobs=None, seed=None)
+        field = versions(db, "ab", Source.SUBMITTED, "digest", team.id)
+        tournament = add_tournament(db, field)
         record = Record(Format(), Outcome.PLAYED, b"key", [Hand(b"", 0)])
-        ids = field[0].version.id, field[1].version.id
-        matches.add(db, record, ids, MatchKind.TOURNAMENT, tournament.id, 0)
+        matches.add(
+            db, Match(field, Format(), MatchKind.TOURNAMENT, None, tournament.id, 0), record
+        )
         assert len(list(matches.official_results(db, "standard", 0))) == 1
         matches.void(db, tournament.id)
     database.copy_to(tmp_path / "copy.db")
@@ -129,9 +161,9 @@ def test_voiding_and_teams_and_bundles(database, tmp_path):
         for one in (database, copy):
             with one.read() as db:
                 assert [team.name for team in teams.every(db)] == ["_a", "b", "C", "Ä"]
-                assert b"".join(bundles.chunks(db, "digest")) == data
+                assert b"".join(bundles.chunks(one, "digest")) == data
                 assert bundles.bytes_of_team(db, team.id) == len(data)
-                assert tournaments.field_of(db, tournament.id) == field
+                assert tournaments.field_of(db, tournament.id) == list(field)
                 assert not list(matches.official_results(db, "standard", 0))
                 assert len(list(matches.tournament_results(db, tournament.id, 0))) == 1
 
@@ -180,13 +212,26 @@ def test_newer_data_is_refused_and_untouched(database, opener, tmp_path):
 def test_the_snapshot_changes_with_the_versions(database):
     with database.write() as db:
         seen = [bots.snapshot(db)]
-        first = bots.add_version(db, "a", "1", bots.Source.SUBMITTED, "", None)
+        first = bots.add_version(db, "a", "1", Source.SUBMITTED, "", None)
         for change in (
-            lambda: bots.enter(db, first, bots.Source.SUBMITTED, None),
-            lambda: bots.add_version(db, "a", "2", bots.Source.SUBMITTED, "", None),
+            lambda: bots.enter(db, first, Source.SUBMITTED, None),
+            lambda: bots.add_version(db, "a", "2", Source.SUBMITTED, "", None),
             lambda: bots.make_current(db, bots.versions_of(db, "a")[-1]),
             lambda: bots.withdraw(db, first),
         ):
             change()
             seen.append(bots.snapshot(db))
         assert len(set(seen)) == 5 and bots.snapshot(db) == seen[-1]
+
+
+def test_a_new_version_reads_no_more_rows_for_a_bot_that_has_many(database, monkeypatch):
+    made, real = [], bots.Version
+    monkeypatch.setattr(bots, "Version", lambda *row: made.append(row) or real(*row))
+    arena = SimpleNamespace(settings=Settings(), quotas=Quotas(Settings()))
+    rows_read = []
+    with database.write() as db:
+        for label in range(20):
+            made.clear()
+            remote._register(arena, db, LOCAL_ORGANISER, Hello(name="far", version=str(label)))
+            rows_read.append(len(made))
+    assert rows_read[-1] == rows_read[1]

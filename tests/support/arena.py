@@ -1,19 +1,28 @@
-"""A real `gwhist serve`, and ways to talk to it."""
+"""A real arena, and ways to talk to it."""
 
 import io
 import json
+import logging
 import re
 import signal
 import zipfile
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
+from unittest import mock
 
 import grpc
 from prometheus_client.parser import text_string_to_metric_families
 
+from gwhist._internal.channel import Access
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.target import Access
+from gwhist_server.arena.folder import DataFolder
+from gwhist_server.arena.rating_process import RatingProcess, rate_here
+from gwhist_server.arena.settings import load_settings
 from gwhist_server.rpc.client import Client
-from support.processes import GWHIST, wait_for
+from gwhist_server.rpc.private import on_a_thread
+from gwhist_server.rpc.serving import serving
+from gwhist_server.web.supervisor import running_site
+from support.processes import GWHIST, captured_log, wait_for
 
 FIRST_LEGAL = (
     "from gwhist import Bot\nclass B(Bot):\n    def play(self, obs):\n        return obs.legal[0]\n"
@@ -29,6 +38,8 @@ def zipped(files):
 
 
 class Server:
+    """In a process of its own, for tests that signal it, or give it another environment."""
+
     def __init__(self, workplace, *options, settings="", command=GWHIST):
         self.workplace, self.options, self.port, self.command = workplace, options, 0, command
         self.data = workplace.path / "gwhist-data"
@@ -37,32 +48,25 @@ class Server:
 
     def start(self):
         """Again on the same port, after a stop."""
-        self.process = self.workplace.start(
-            "serve",
-            "--listen",
-            f"127.0.0.1:{self.port}",
-            "--web",
-            "off",
-            *self.options,
-            command=self.command,
-        )
-
-        def port():
-            assert self.process.poll() is None, self.process.printed()
-            return re.search(r"Listening on 127.0.0.1:(\d+)", self.process.printed())
-
-        self.port = int(wait_for(port)[1])
+        self._launch("--listen", f"127.0.0.1:{self.port}", "--web", "off", *self.options)
+        self.port = int(re.search(r"Listening on 127.0.0.1:(\d+)", self.printed())[1])
         self.address = f"127.0.0.1:{self.port}"
-        self.site = "".join(re.findall(r"The site is at (\S+)/", self.process.printed()))
-        if self.command != GWHIST:  # It may have mounts of its own.
-            self.data = Path(f"/proc/{self.process.pid}/cwd/gwhist-data")
+        self.site = "".join(re.findall(r"The site is at (\S+)/", self.printed()))
         local = json.loads((self.data / "serve.json").read_text())
         self.organiser = Client(Access(local["address"]).open_channel(), local["token"])
+
+    def _launch(self, *options):
+        self.process = self.workplace.start("serve", *options, command=self.command)
+        self.printed = self.process.printed
+        wait_for(lambda: "Listening on" in self.printed() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.printed()
+        if self.command != GWHIST:  # It may have mounts of its own.
+            self.data = Path(f"/proc/{self.process.pid}/cwd/gwhist-data")
 
     def stop(self, stop_signal=signal.SIGTERM):
         self.process.send_signal(stop_signal)
         assert self.process.wait() == (-stop_signal if stop_signal == signal.SIGKILL else 0)
-        assert "Traceback" not in self.process.printed(), self.process.printed()
+        assert "Traceback" not in self.printed(), self.printed()
 
     def client(self, token):
         return Client(Access(self.address).open_channel(), token)
@@ -109,6 +113,40 @@ class Server:
         """Waits for the tournament to end, and returns its matches."""
         list(self.organiser.WatchTournament(pb.WatchTournamentRequest(id=tournament_id)))
         return self.matches(tournament=tournament_id)
+
+
+class QuickServer(Server):
+    """The same arena on a thread of this process, which starts in a tenth of the time."""
+
+    def _launch(self, *options):
+        words = " ".join(map(str, options)).removeprefix("--").split(" --")
+        pairs = (word.partition(" ") for word in words)
+        flags = {name.replace("-", "_"): value or True for name, _, value in pairs}
+        no_sandbox, log = flags.pop("no_sandbox", False), io.StringIO()
+        settings = load_settings(self.data / "settings.toml", **flags)
+        self.printed = log.getvalue
+
+        @asynccontextmanager
+        async def serve():
+            async with (
+                serving(DataFolder(self.data), settings, no_sandbox=no_sandbox) as addresses,
+                running_site(settings, addresses) as site,
+            ):
+                yield f"Listening on {addresses.public}\nThe site is at {site}\n"
+
+        with ExitStack() as stack:
+            stack.enter_context(self.workplace.entered())
+            stack.enter_context(captured_log(log, logging.INFO))
+            # A child process only keeps a large arena's ratings off its loop.
+            stack.enter_context(mock.patch.object(RatingProcess, "rate", staticmethod(rate_here)))
+            log.write(stack.enter_context(on_a_thread(serve)))
+            self._running = stack.pop_all()
+        self.workplace.servers.append(self)
+
+    def stop(self, *, expect_traceback=False):
+        self.workplace.servers.remove(self)
+        self._running.close()
+        assert ("Traceback" in self.printed()) == expect_traceback, self.printed()
 
 
 def status_of(call):

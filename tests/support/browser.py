@@ -7,14 +7,16 @@ from contextlib import contextmanager
 import httpx
 from playwright.sync_api import expect, sync_playwright
 
+_PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"  # The quickest first.
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_QUIET += ["--disable-gpu", "--disable-software-rasterizer"]  # Emulating one is slow.
 
 expect.set_options(timeout=60_000)
 
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     assert program, "the browser tests need Chromium, as in `apt install chromium`"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_QUIET)
@@ -37,11 +39,14 @@ class Visitor(httpx.Client):
     """Keeps cookies and fills in forms, with no browser."""
 
     def __init__(self, site, **options):
+        options.setdefault("verify", False)  # Loading the system's authorities is slow.
         super().__init__(base_url=site, trust_env=False, timeout=90, **options)
 
+    def csrf_token(self):
+        return re.search(r'name="proof" value="(\w+)"', self.get("/team").text)[1]
+
     def send_form(self, path, files=None, **fields):
-        proof = re.search(r'name="proof" value="(\w+)"', self.get("/team").text)[1]
-        return self.post(path, data={"proof": proof} | fields, files=files)
+        return self.post(path, data={"proof": self.csrf_token()} | fields, files=files)
 
     def sign_in(self, token):
         assert self.send_form("/team/sign-in", token=token).status_code == 303

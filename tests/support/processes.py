@@ -1,6 +1,8 @@
-"""Running the real command, and waiting on conditions."""
+"""Running the command, and waiting on conditions."""
 
+import io
 import json
+import logging
 import os
 import socket
 import subprocess
@@ -9,10 +11,22 @@ import tempfile
 import textwrap
 import time
 import uuid
-from contextlib import closing, contextmanager, suppress
+from contextlib import (
+    chdir,
+    closing,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
 from pathlib import Path
+from unittest import mock
 
 import psutil
+
+from gwhist_server.cli.app import run_command
+from support.in_process import matches_in_process
 
 ROOT = Path(__file__).parents[2]
 GWHIST = [str(Path(sys.executable).with_name("gwhist"))]
@@ -22,7 +36,7 @@ def wait_for(condition, timeout=90):
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still waiting for {condition}"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return value
 
 
@@ -38,6 +52,35 @@ def is_gone(process):
         return True
 
 
+@contextmanager
+def captured_log(stream, level):
+    logger, handler = logging.getLogger("gwhist_server"), logging.StreamHandler(stream)
+    handler.setLevel(level)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+def _run_here(arguments, typed, *, with_log):
+    out, err, status = io.StringIO(), io.StringIO(), 0
+    with (
+        redirect_stdout(out),
+        redirect_stderr(err),
+        mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))),
+        # A command may load a bot, which adds its folder.
+        mock.patch.object(sys, "path", sys.path.copy()),
+        captured_log(err, logging.WARNING) if with_log else nullcontext(),
+    ):
+        try:
+            run_command(arguments)
+        except SystemExit as leaving:
+            status = leaving.code or 0
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+
+
 class Workplace:
     """A folder in which a user types commands."""
 
@@ -47,6 +90,10 @@ class Workplace:
         self.env = {name: value for name, value in os.environ.items() if "GWHIST" not in name}
         self.env |= {"TEST_MARK": self.mark, "XDG_CONFIG_HOME": str(path / "config")}
         self._started = []
+        self.real_workers = False
+        """Whether an arena in this process plays its matches in others, as it does for users."""
+        self.servers = []
+        """Those on a thread of this process."""
 
     def write(self, name, text):
         file = self.path / name
@@ -62,19 +109,28 @@ class Workplace:
         self.write(name, f"{head}\nclass Mine(Bot):\n    def play(self, obs):\n{body}\n")
         return name
 
-    def run(self, *arguments, status=0, env=None, **options):
-        result = subprocess.run(
-            [*GWHIST, *map(str, arguments)],
-            cwd=self.path,
-            env=self.env | (env or {}),
-            capture_output=True,
-            text=True,
-            **options,
-        )
+    def run(self, *arguments, status=0, env=None, input="", process=False, shows_traceback=False):
+        """In this process, which is much quicker, unless the test needs one of its own."""
+        arguments, env = list(map(str, arguments)), self.env | (env or {})
+        if process:
+            options = {"capture_output": True, "text": True, "input": input}
+            result = subprocess.run([*GWHIST, *arguments], cwd=self.path, env=env, **options)
+        else:
+            with self.entered(env):
+                result = _run_here(arguments, input, with_log=not self.servers)
         assert result.returncode == status, result.stdout + result.stderr
         if status == 0:
-            assert "Traceback" not in result.stderr
+            assert ("Traceback" in result.stderr) == shows_traceback, result.stderr
         return result
+
+    @contextmanager
+    def entered(self, env=None):
+        with (
+            chdir(self.path),
+            mock.patch.dict(os.environ, env or self.env, clear=True),
+            nullcontext() if self.real_workers else matches_in_process(),
+        ):
+            yield
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
@@ -110,6 +166,8 @@ class Workplace:
         return found
 
     def close(self):
+        for server in self.servers.copy():
+            server.stop()
         for process in self._started:
             process.kill()
             process.wait()

@@ -40,9 +40,14 @@ def page(browser, server):
         yield page
 
 
+def cards_in_each(page, *selectors):
+    script = "s => [...document.querySelectorAll(`${s} [data-card]`)].map(one => one.dataset.card)"
+    found = page.evaluate(f"selectors => selectors.map({script})", list(selectors))
+    return [sorted(map(Card.parse, names)) for names in found]
+
+
 def cards_in(page, selector):
-    found = page.locator(f"{selector} [data-card]")
-    return sorted(map(Card.parse, found.evaluate_all("all => all.map(one => one.dataset.card)")))
+    return cards_in_each(page, selector)[0]
 
 
 def test_from_the_leaderboard_to_a_replay(page, server):
@@ -73,10 +78,10 @@ def test_every_step_shows_what_the_rules_say_and_a_bots_view_no_more(page, serve
     expect(page.locator("#verdict")).to_have_text("✓ Deals verified")
     for card in hand["plays"]:
         obs = game.observe(seat)
-        assert cards_in(page, ".near .hand") == list(obs.hand)
-        assert cards_in(page, ".stock") == [obs.face_up] * (obs.stage == 1)
-        assert set(cards_in(page, ".far .hand")) == set(known_cards(obs)) - {obs.led}
-        assert not set(cards_in(page, "main")) & set(obs.unseen)
+        near, stock, far, every = cards_in_each(page, ".near .hand", ".stock", ".far .hand", "main")
+        assert near == list(obs.hand) and stock == [obs.face_up] * (obs.stage == 1)
+        assert set(far) == set(known_cards(obs)) - {obs.led}
+        assert not set(every) & set(obs.unseen)
         game.play(Card.parse(card))
         page.keyboard.press("ArrowRight")
     expect(page.locator("#caption")).to_contain_text(f"wins the hand {max(game.tricks_won)}–")
@@ -134,6 +139,7 @@ def test_a_team_uploads_practises_and_reads_its_logs(page, server):
 
 
 def test_a_whole_hand_by_clicking_and_by_keyboard(page):
+    page.add_init_script("{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms / 40); }")
     page.goto("/play")
     page.get_by_role("button", name="Deal").click()
     playable = page.locator(".hand button:enabled").last
@@ -170,7 +176,7 @@ def test_on_a_phone_every_page_fits_and_markup_stays_text(browser, server):
 
 
 def test_a_report_opens_from_disk(browser, server, shared):
-    shared.run("report", 1, "-o", "out/final", "--review", 1)
+    shared.run("report", 1, "-o", "out/final", "--review", 1, process=True)
     assert "exists already" in shared.refused("report", "-o", "out/final", status=1)
     folder = shared.path / "out" / "final"
     for file in folder.glob("*.html"):

@@ -11,7 +11,7 @@ from gwhist import Card
 from gwhist.v1 import arena_pb2 as pb
 from support.arena import FIRST_LEGAL, Server, zipped
 from support.browser import Visitor
-from support.processes import wait_for
+from support.processes import free_port, wait_for
 
 pytestmark = pytest.mark.xdist_group("http")
 
@@ -36,6 +36,18 @@ def server(shared):
 
 def test_an_empty_arena_says_how_to_enter(server):
     assert f"gwhist login http://{server.address}" in server.empty_home
+
+
+def test_a_command_sent_to_the_wrong_port_or_scheme_is_told_which(server, shared):
+    for address, remedy in [
+        (server.site, "a web site's"),
+        (server.site.replace("http", "https"), "a web site's"),
+        (f"https://{server.address}", "does not use TLS"),
+        (f"127.0.0.1:{free_port()}", "cannot be reached"),
+    ]:
+        assert remedy in shared.refused("ratings", "--server", address, status=1), address
+    refused = shared.run("connect", shared.bot("far"), "--server", server.site, status=1)
+    assert "a web site's" in refused.stderr
 
 
 def test_the_api_prints_what_the_commands_do_in_the_shapes_that_it_describes(server, shared):
@@ -166,7 +178,7 @@ def test_closed_results_over_tls_and_the_site_outlives_a_crash_but_not_the_arena
         assert (team.get(path).status_code, stranger.get(path).status_code) == (200, 401), path
 
     children = psutil.Process(server.process.pid).children()
-    next(one for one in children if "gwhist_server.web.process" in one.cmdline()).kill()
+    next(one for one in children if "gwhist_server.web.process:start" in one.cmdline()).kill()
     program = Visitor(server.site, verify=trust, headers={"Authorization": f"Bearer {token}"})
 
     def is_back():

@@ -3,8 +3,12 @@
 import ipaddress
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import grpc
+
+FROM_ARENA = ("gwhist-error", "1")
+"""Trailing metadata that marks an error as the arena's own, and not gRPC's."""
 
 _OPTIONS = [
     # Notice a dead arena within seconds, however long the stream has been idle.
@@ -30,24 +34,38 @@ def is_local(address: str) -> bool:
         return False
 
 
-def open_channel(server: str, ca: Path | None = None) -> grpc.Channel:
-    """TLS is used beyond this machine, or with a CA; `http://` or `https://` overrides that."""
-    scheme, _, address = server.strip().removesuffix("/").rpartition("://")
-    tls = scheme.lower() == "https" if scheme else ca is not None or not is_local(address)
-    options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local(address)))]
-    if not tls:
-        return grpc.insecure_channel(address, options)
-    credentials = grpc.ssl_channel_credentials(ca.read_bytes() if ca else None)
-    return grpc.secure_channel(address, credentials, options)
+class Access(NamedTuple):
+    """An arena's address, the token for it, and the file of an authority to trust."""
 
+    server: str
+    token: str = ""
+    ca: str = ""
 
-def check_access(server: str, token: str, ca: Path | None) -> None:
-    """Raises ValueError for what gRPC would refuse with no useful message."""
-    if not re.fullmatch(r"(?i)unix:.+|(https?://)?[\w.:\[\]-]+:\d{1,5}/?", server.strip()):
-        raise ValueError(f"the server must be written HOST:PORT, not {server!r:.80}")
-    check_token(token)
-    if ca and b"BEGIN CERTIFICATE" not in ca.read_bytes():
-        raise ValueError(f"{ca} holds no certificate in PEM form")
+    @property
+    def address(self) -> str:
+        return self.server.strip().removesuffix("/").rpartition("://")[2]
+
+    @property
+    def uses_tls(self) -> bool:
+        """Beyond this machine, or with a CA; `http://` or `https://` overrides that."""
+        if scheme := self.server.strip().rpartition("://")[0]:
+            return scheme.lower() == "https"
+        return bool(self.ca) or not is_local(self.address)
+
+    def open_channel(self) -> grpc.Channel:
+        options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local(self.address)))]
+        if not self.uses_tls:
+            return grpc.insecure_channel(self.address, options)
+        credentials = grpc.ssl_channel_credentials(Path(self.ca).read_bytes() if self.ca else None)
+        return grpc.secure_channel(self.address, credentials, options)
+
+    def check(self) -> None:
+        """Raises ValueError for what gRPC would refuse with no useful message."""
+        if not re.fullmatch(r"(?i)unix:.+|(https?://)?[\w.:\[\]-]+:\d{1,5}/?", self.server.strip()):
+            raise ValueError(f"the server must be written HOST:PORT, not {self.server!r:.80}")
+        check_token(self.token)
+        if self.ca and b"BEGIN CERTIFICATE" not in Path(self.ca).read_bytes():
+            raise ValueError(f"{self.ca} holds no certificate in PEM form")
 
 
 def check_token(token: str) -> None:
@@ -58,30 +76,3 @@ def check_token(token: str) -> None:
 def bearer(token: str | None) -> tuple[tuple[str, str], ...]:
     """The metadata that carries a token."""
     return (("authorization", f"Bearer {token.strip()}"),) if token else ()
-
-
-def is_tls_failure(error: grpc.RpcError) -> bool:
-    return bool(re.search("WRONG_VERSION|CERTIFICATE|erification|Peer name", error.details() or ""))
-
-
-def explain(error: grpc.RpcError) -> str:
-    """The arena's own message, or for a failure of the network its likely remedy."""
-    details = error.details() or error.code().name
-    if error.code() != grpc.StatusCode.UNAVAILABLE or details[:4] == "the ":
-        return details
-    if "WRONG_VERSION" in details:
-        return (
-            "the arena does not use TLS: to send your token in plain text, write http://HOST:PORT"
-        )
-    if "http1.x" in details:
-        return "that port is a web site's: give the one that `gwhist serve` says it is listening on"
-    if is_tls_failure(error):
-        return (
-            "the arena's certificate cannot be trusted: name its authority with --ca FILE, and use "
-            "the host name that it was made for"
-        )
-    cause = details.rpartition("last error: ")[2].removeprefix("UNKNOWN: ")
-    return (
-        f"the arena cannot be reached ({cause}): check the address and that `gwhist serve` runs; "
-        "if it uses TLS on this machine, give --ca FILE"
-    )

@@ -3,7 +3,6 @@
 python -m gwhist._internal.hosted (--module NAME | FILE [ORIGIN])
 """
 
-import gc
 import sys
 
 from gwhist._internal.deferral import deferring
@@ -16,11 +15,8 @@ _UNUSED = (
 )
 
 if __name__ == "__main__":
-    # Every match waits for this import. Plainly done, it takes half as long again.
-    gc.disable()
+    # This saves 33% of a bot's start (scripts/bench startup).
     with deferring(*_UNUSED):
         from gwhist._internal.one_match import play_and_exit
-    gc.freeze()
-    gc.enable()
     arguments, sys.argv[1:] = sys.argv[1:], []
     play_and_exit(arguments)

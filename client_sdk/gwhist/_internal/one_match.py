@@ -11,7 +11,7 @@ from typing import NoReturn
 import grpc
 
 from gwhist._bot import Bot
-from gwhist._internal.channel import open_channel
+from gwhist._internal.channel import Access
 from gwhist._internal.driver import Driver
 from gwhist._internal.loader import find_bot_class, load_bot_class
 from gwhist._internal.stream import Responder, Stream
@@ -26,7 +26,7 @@ def _make_bot(arguments: list[str]) -> Bot:
 
 def play_and_exit(arguments: list[str]) -> NoReturn:
     responder = Responder(partial(Driver, partial(_make_bot, arguments)))
-    channel = open_channel(os.environ["GWHIST_SERVER"])
+    channel = Access(os.environ["GWHIST_SERVER"]).open_channel()
     stream = Stream(channel, os.environ["GWHIST_TOKEN"], Hello())
     status = 0
     try:

@@ -1,4 +1,4 @@
-"""A remote bot's stay at an arena: match after match, across lost connections."""
+"""A remote bot's session at an arena: match after match, across lost connections."""
 
 import os
 import random
@@ -11,7 +11,8 @@ from contextlib import contextmanager
 
 import grpc
 
-from gwhist._internal.channel import explain, is_tls_failure
+from gwhist._internal.channel import Access
+from gwhist._internal.diagnosis import describe, misconfiguration
 from gwhist._internal.stream import Responder, Stream
 from gwhist._internal.wire import VERDICTS
 from gwhist.v1.referee_pb2 import Hello, Leave, MatchEnd, PlayRequest, PlayResponse
@@ -27,9 +28,6 @@ _FIRST_PAUSE_S = 0.05
 _MAX_PAUSE_S = 5.0
 _MAX_PAUSE_IN_A_MATCH_S = 0.5
 
-Dial = Callable[[], tuple[grpc.Channel, str]]
-"""Gives a new channel and the token to use on it."""
-
 
 class ConnectionRefused(Exception):
     """The arena refused or dismissed the bot, and trying again would not help."""
@@ -37,9 +35,14 @@ class ConnectionRefused(Exception):
 
 class Session:
     def __init__(
-        self, dial: Dial, hello: Hello, responder: Responder, say: Callable[[str], None]
+        self,
+        find_arena: Callable[[], Access],
+        hello: Hello,
+        responder: Responder,
+        say: Callable[[str], None],
     ) -> None:
-        self._dial, self._hello, self._responder, self._say = dial, hello, responder, say
+        self._find_arena = find_arena
+        self._hello, self._responder, self._say = hello, responder, say
         self._stream: Stream | None = None
         self._opponent = self._trouble = ""
         self._pause_s = _FIRST_PAUSE_S
@@ -49,15 +52,16 @@ class Session:
         """Returns once the arena has said goodbye."""
         with self._first_ctrl_c_leaves():
             try:
-                while not self._visit():
+                while not self._use_one_stream():
                     self._back_off()
             finally:
                 self._responder.finish(MatchEnd(verdict="VERDICT_NO_RESULT"))
 
-    def _visit(self) -> bool:
-        """Use one stream for as long as it lasts. True if the stay is over."""
-        channel, token = self._dial()
-        stream = self._stream = Stream(channel, token, self._hello)
+    def _use_one_stream(self) -> bool:
+        """True if the session is over."""
+        access = self._find_arena()
+        channel = access.open_channel()
+        stream = self._stream = Stream(channel, access.token, self._hello)
         trouble = "the arena closed the connection"
         try:
             if self._leaving:
@@ -72,10 +76,11 @@ class Session:
                     stream.send(request)
                     _print_tracebacks(request)
         except grpc.RpcError as error:
-            if error.code().name in _FINAL or (is_tls_failure(error) and not self._was_online):
-                raise ConnectionRefused(explain(error)) from None
+            mistake = None if self._was_online else misconfiguration(error, access)
+            if mistake or error.code().name in _FINAL:
+                raise ConnectionRefused(mistake or describe(error)) from None
             is_lost = self._was_online and error.code() != grpc.StatusCode.RESOURCE_EXHAUSTED
-            trouble = "the connection was lost" if is_lost else explain(error)
+            trouble = "the connection was lost" if is_lost else describe(error)
         finally:
             self._online = False
             stream.close()

@@ -463,16 +463,20 @@ class GetIdentityRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class GetIdentityResponse(_message.Message):
-    __slots__ = ("organiser", "team", "deadline", "release")
+    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files")
     ORGANISER_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
     RELEASE_FIELD_NUMBER: _ClassVar[int]
+    UNPACKED_MB_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
     organiser: bool
     team: str
     deadline: str
     release: str
-    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ...) -> None: ...
+    unpacked_mb: int
+    files: int
+    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ...) -> None: ...
 
 class TeamToken(_message.Message):
     __slots__ = ("name", "token")
@@ -555,14 +559,16 @@ class Entrant(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
-    __slots__ = ("name", "team", "chunk")
+    __slots__ = ("name", "team", "chunk", "file_name")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     chunk: bytes
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+    file_name: str
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
     __slots__ = ("bot", "is_new", "problem", "log")

@@ -203,7 +203,8 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchTournament(self, request, context):
-        """Public. Reports progress whenever it changes, until the tournament ends.
+        """Public. Reports progress whenever it changes, until the tournament ends. It fails with
+        FAILED_PRECONDITION if the tournament is unfinished and no arena is playing it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -309,6 +310,8 @@ class ArenaServiceServicer:
 
     def SubmitBot(self, request_iterator, context):
         """Team. Builds a bot and plays a trial; if both go well, it becomes the current version.
+        It is in time if the call begins before the deadline. Once the file has arrived, the submission
+        goes on whether or not the caller stays.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BeforeValidator, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator
 
 from gwhist import Card, Game, IllegalPlay
 from gwhist_server.errors import ArenaError
@@ -21,7 +21,10 @@ from gwhist_server.referee.deals import deal
 from gwhist_server.validation import validated
 
 _Side = Literal[0, 1]
-_Cards = list[Annotated[Card, PlainValidator(lambda text: Card.parse(str(text)))]]
+_Item = TypeVar("_Item")
+_List = Annotated[list[_Item], Field(fail_fast=True)]
+"""Otherwise pydantic would collect an error for each of a million wrong items."""
+_Cards = _List[Annotated[Card, PlainValidator(lambda text: Card.parse(str(text)))]]
 _Hex = Annotated[bytes, BeforeValidator(lambda text: bytes.fromhex(str(text)))]
 
 
@@ -54,11 +57,11 @@ class _Record:
     format: Format
     key: _Hex
     key_hash: _Hex
-    hands: list[_Hand]
+    hands: _List[_Hand]
     outcome: Outcome = Outcome.PLAYED
-    hands_won: list[int] = field(default_factory=list)
-    points: list[float] = field(default_factory=list)
-    faults: list[_Fault] | None = None
+    hands_won: _List[int] = field(default_factory=list)
+    points: _List[float] = field(default_factory=list)
+    faults: _List[_Fault] | None = None
 
 
 def verify(document: dict[str, Any], key_hash: bytes | None = None) -> None:

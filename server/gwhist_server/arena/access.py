@@ -1,12 +1,19 @@
 """Who is calling, and what that allows."""
 
 import hashlib
+import logging
 import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from gwhist_server.errors import Forbidden, Unauthenticated
+from gwhist_server.errors import ArenaError, Forbidden, Unauthenticated
+from gwhist_server.text import one_line
 
 _NO_TOKEN = "this needs a token: give --token, set GWHIST_TOKEN, or run `gwhist login`"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,8 @@ class Caller:
     team_id: int | None = None
     team: str = ""
     token_hash: str = ""
+    called_at: float = 0
+    """When the call began, as `time.time` gives it. Deadlines go by this."""
 
     def require_results(self) -> None:
         if not self.may_look and self.team_id is not None:
@@ -37,6 +46,23 @@ class Caller:
 
     def owns(self, team_id: int | None) -> bool:
         return self.is_organiser or (team_id is not None and team_id == self.team_id)
+
+
+@contextmanager
+def logging_refusal(caller: Caller, request: str) -> Iterator[None]:
+    """So that the organiser can check what a team says happened at the deadline."""
+    try:
+        yield
+    except ArenaError as error:
+        log_refusal(caller, request, error.in_full)
+        raise
+
+
+def log_refusal(caller: Caller, request: str, reason: str) -> None:
+    who = "the organiser" if caller.is_organiser else caller.team and f"team {caller.team}"
+    began = time.strftime("%H:%M:%S", time.localtime(caller.called_at))
+    line = f"Refused {request} by {who or 'an unknown caller'}, begun at {began}: {reason}"
+    log.info("%s", one_line(line, 1000))
 
 
 def new_token() -> str:

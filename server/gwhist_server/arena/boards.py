@@ -5,21 +5,16 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from gwhist.v1.arena_pb2 import Rating
-from gwhist_server.arena.rating_process import Groups, Wins, rate_here
+from gwhist_server.model.version import Version
+from gwhist_server.pairing.ladder import ENOUGH_OPPONENTS
+from gwhist_server.pairing.tally import Tally
+from gwhist_server.rating.model import Groups, Skill, Wins
 from gwhist_server.store import bots, matches
-from gwhist_server.store.bots import Version
 from gwhist_server.store.database import Database
-from gwhist_server.tournament.ladder import ENOUGH_OPPONENTS
-from gwhist_server.tournament.tally import Tally
-
-if TYPE_CHECKING:
-    from gwhist_server.rating.model import Skill
-
 
 _TOURNAMENTS_KEPT = 4
 _MAX_VERSIONS_ON_A_SMALL_BOARD = 40
@@ -32,7 +27,7 @@ class Board:
         self._rate = rate
         self.tally = Tally(rated_only=rated_only)
         self.epoch = ""
-        self.may_lag = False
+        self.allow_stale = False
         """Its ratings may be older than its tally, until `catch_up` is next called."""
         self._groups: Groups | None = None
         self._rated_up_to = 0
@@ -49,7 +44,9 @@ class Board:
 
     @property
     def groups(self) -> Groups:
-        if self._groups is None or (self._rated_up_to != self.tally.last_id and not self.may_lag):
+        if self._groups is None or (
+            self._rated_up_to != self.tally.last_id and not self.allow_stale
+        ):
             self._groups, self._rated_up_to = self._rate(self.tally.rated_wins), self.tally.last_id
         return self._groups
 
@@ -65,7 +62,7 @@ class Board:
             if tally is self.tally and up_to >= self._rated_up_to:
                 self._groups, self._rated_up_to = groups, up_to
 
-    def skill(self, version_id: int) -> "Skill | None":
+    def skill(self, version_id: int) -> Skill | None:
         return next((group[version_id] for group in self.groups if version_id in group), None)
 
     def ranking(self, shown: Iterable[Version]) -> list[Rating]:
@@ -84,7 +81,7 @@ class Board:
                 rows.append(row)
         return rows
 
-    def rating(self, version: Version, skill: "Skill", field: int) -> Rating:
+    def rating(self, version: Version, skill: Skill, field: int) -> Rating:
         totals = self.tally.totals[version.id]
         opponents = {self.versions[other].bot_id for other in self.tally.matches[version.id]}
         return Rating(
@@ -104,8 +101,8 @@ class Board:
 class Boards:
     """A board is locked for as long as it is in use."""
 
-    def __init__(self, database: Database) -> None:
-        self.rate: Callable[[Wins], Groups] = rate_here
+    def __init__(self, database: Database, rate: Callable[[Wins], Groups]) -> None:
+        self._rate = rate
         self._database = database
         self._lock = threading.Lock()
         self._by_rules: dict[str, Board] = {}
@@ -120,21 +117,21 @@ class Boards:
     def of_rules(self, rules: str, *, allow_stale: bool = False) -> Iterator[Board]:
         """With `allow_stale`, a large board's ratings may be a few seconds old."""
         with self._lock:
-            board = self._by_rules.setdefault(rules, Board(self.rate, rated_only=True))
+            board = self._by_rules.setdefault(rules, Board(self._rate, rated_only=True))
         with board.lock:
             with self._database.read() as db:
                 if board.epoch != (epoch := matches.epoch(db)):
                     board.restart(epoch)
                 board.tally.add(matches.official_results(db, rules, board.tally.last_id))
                 board.read_versions(db)
-            board.may_lag = allow_stale and len(board.versions) > _MAX_VERSIONS_ON_A_SMALL_BOARD
+            board.allow_stale = allow_stale and len(board.versions) > _MAX_VERSIONS_ON_A_SMALL_BOARD
             yield board
 
     @contextmanager
     def of_tournament(self, tournament_id: int) -> Iterator[Board]:
         with self._lock:
             board = self._by_tournament.setdefault(
-                tournament_id, Board(self.rate, rated_only=False)
+                tournament_id, Board(self._rate, rated_only=False)
             )
             self._by_tournament.move_to_end(tournament_id)
             if len(self._by_tournament) > _TOURNAMENTS_KEPT:

@@ -15,11 +15,11 @@ from gwhist_server.arena.results import describe_match
 from gwhist_server.arena.tournaments import check_seed
 from gwhist_server.errors import BadInput
 from gwhist_server.model.format import Format
-from gwhist_server.model.record import MatchKind, seat_of
+from gwhist_server.model.match import Match, MatchKind
+from gwhist_server.model.record import seat_of
+from gwhist_server.model.version import Version
 from gwhist_server.referee.deals import deal, draw_key
 from gwhist_server.store import matches
-from gwhist_server.store.tournaments import Contestant
-from gwhist_server.tournament.booking import Booking
 
 
 async def play_duel(
@@ -27,19 +27,20 @@ async def play_duel(
 ) -> pb.PlayDuelResponse:
     caller.require_organiser()
     format = Format.unpack(request.format)
+    arena.play_lock.claim()
     first, second = await asyncio.to_thread(_choose, arena, caller, request)
     seed = f"duel {request.seed if request.HasField('seed') else secrets.token_hex(32)}"
 
-    def play(pair: tuple[Contestant, Contestant], format: Format) -> asyncio.Future[int]:
-        return arena.scheduler.practise(Booking(pair, format, MatchKind.DUEL, seed))
+    def play(pair: tuple[Version, Version], format: Format) -> asyncio.Future[int]:
+        return arena.scheduler.practise(Match(pair, format, MatchKind.DUEL, seed))
 
     def hands_in(match_id: int) -> int:
         with arena.database.read() as db:
             return sum(lookup.match(db, str(match_id)).hands_won)
 
     async def play_both(format: Format) -> tuple[int, int]:
-        in_use = Counter([draw_key(seed)])
-        arena.keys_in_use += in_use
+        keys_in_use, key = arena.keys_in_use, Counter([draw_key(seed)])
+        keys_in_use += key
         try:
             there = play((first, second), format)
             if format.first_to:
@@ -48,13 +49,14 @@ async def play_duel(
             back = play((second, first), format)
             return await there, await back
         finally:
-            arena.keys_in_use -= in_use
+            keys_in_use -= key
 
     # The legs go on if the caller leaves.
-    return await asyncio.to_thread(_compare, arena, *await asyncio.shield(play_both(format)))
+    legs = await arena.tasks.run("a duel", play_both(format))
+    return await asyncio.to_thread(_compare, arena, *legs)
 
 
-def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[Contestant]:
+def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[Version]:
     if len(request.bots) != 2:
         raise BadInput("a duel takes two bots")
     with arena.database.write() as db:
@@ -62,10 +64,10 @@ def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[C
             field.choose(arena, db, caller, bot, sandbox=request.sandbox) for bot in request.bots
         ]
         check_seed(request.seed if request.HasField("seed") else None, pair)
-        for contestant in pair:
-            if contestant.is_remote:
+        for version in pair:
+            if version.is_remote:
                 raise BadInput(
-                    f"{contestant.version.name} is a remote bot, which could remember the first "
+                    f"{version.name} is a remote bot, which could remember the first "
                     "leg's cards: use `gwhist challenge` or a tournament"
                 )
     return pair

@@ -2,18 +2,17 @@
 
 import asyncio
 import logging
-from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
 from gwhist_server.arena import field, lookup
-from gwhist_server.arena.access import Caller
+from gwhist_server.arena.access import Caller, logging_refusal
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound
+from gwhist_server.model.version import Source, Status, Version
 from gwhist_server.store import bots, teams
-from gwhist_server.store.bots import Source, Status, Version
 from gwhist_server.text import check_bot_name, quoted, slug
 
 _NAMES_FOR_EACH_BOT = 10
@@ -22,13 +21,9 @@ _NAMES_FOR_EACH_BOT = 10
 log = logging.getLogger(__name__)
 
 
-def check_deadline(arena: Arena, caller: Caller, grace_s: float = 0) -> None:
+def check_deadline(arena: Arena, caller: Caller) -> None:
     closes_at = arena.settings.closes_at
-    if (
-        closes_at
-        and not caller.is_organiser
-        and datetime.now(UTC) > closes_at + timedelta(seconds=grace_s)
-    ):
+    if closes_at and not caller.is_organiser and caller.called_at > closes_at.timestamp():
         raise ArenaError(
             f"the deadline passed at {closes_at:%Y-%m-%d %H:%M %Z}, so bots can no longer be "
             "entered or changed: ask the organiser"
@@ -44,11 +39,11 @@ def claim_name(
     """
     if check_bot_name(name).lower() in BUILT_INS:
         raise BadInput(f"{name} is a built-in's name: choose another with --name")
-    known = bots.versions_of(db, name)
-    holder = known[0].team_id if known else None
-    is_entered = bool(known) and known[0].status == Status.ENTRANT
-    if team_id is None and holder is not None:
-        team = lookup.current_version(known).team
+    known = bots.current(db, name)
+    holder = known.team_id if known else None
+    is_entered = known is not None and known.status == Status.ENTRANT
+    if known and team_id is None and holder is not None:
+        team = known.team
         raise Forbidden(
             f"the name {name} belongs to team {team}, which would get this bot's files: "
             f"submit it with --team {quoted(team)} if that is meant, or choose another name"
@@ -64,30 +59,29 @@ def claim_name(
     if holder != team_id and (holder is not None or (is_entered and not caller.is_organiser)):
         raise Forbidden(f"the name {name} belongs to another team: choose another with --name")
     entered, held = bots.count_names(db, team_id)
-    most = arena.settings.bots_per_team
-    if not is_entered and entered >= most:
-        raise ArenaError(f"a team may have {most} bots, and this one has: withdraw one first")
-    if holder is None and held >= _NAMES_FOR_EACH_BOT * most:
-        raise ArenaError(f"a team may use {_NAMES_FOR_EACH_BOT * most} names: reuse an old one")
+    limit = arena.settings.bots_per_team
+    if not is_entered and entered >= limit:
+        raise ArenaError(f"a team may have {limit} bots, and this one has: withdraw one first")
+    if holder is None and held >= _NAMES_FOR_EACH_BOT * limit:
+        raise ArenaError(f"a team may use {_NAMES_FOR_EACH_BOT * limit} names: reuse an old one")
     return team_id
 
 
 def owned_versions(db: Connection, caller: Caller, name: str) -> list[Version]:
     """Those of the bot's versions that are the caller's. A name may have had other owners."""
-    versions = lookup.versions_of(db, name)
-    if not caller.owns(versions[0].team_id):
-        raise Forbidden(f"{versions[0].name} is not your team's bot")
-    return [version for version in versions if caller.owns(version.maker_id)]
+    current = lookup.bot(db, name)
+    if not caller.owns(current.team_id):
+        raise Forbidden(f"{current.name} is not your team's bot")
+    return [version for version in bots.versions_of(db, name) if caller.owns(version.maker_id)]
 
 
 def pack_entrant(arena: Arena, version: Version) -> pb.Entrant:
-    is_remote = version.source == Source.REMOTE
     return pb.Entrant(
         name=version.name,
         team=version.team,
         version=version.label,
-        kind=pb.BOT_KIND_REMOTE if is_remote else pb.BOT_KIND_HOSTED,
-        online=not is_remote or version.id in arena.scheduler.lobby.online,
+        kind=pb.BOT_KIND_REMOTE if version.is_remote else pb.BOT_KIND_HOSTED,
+        online=not version.is_remote or version.id in arena.scheduler.lobby.online,
     )
 
 
@@ -116,11 +110,10 @@ def enter_built_in(
 async def withdraw_bot(
     arena: Arena, caller: Caller, request: pb.WithdrawBotRequest
 ) -> pb.WithdrawBotResponse:
-    caller.require_team()
-    check_deadline(arena, caller)
-
     def store() -> Version:
-        with arena.database.write() as db:
+        with logging_refusal(caller, "a withdrawal"), arena.database.write() as db:
+            caller.require_team()
+            check_deadline(arena, caller)
             version = owned_versions(db, caller, request.name)[-1]
             bots.withdraw(db, version)
             return version

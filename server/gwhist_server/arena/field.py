@@ -1,20 +1,21 @@
-"""Turns the bots that an organiser names into contestants."""
+"""Turns the bots that an organiser names into versions that can be run."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
-from gwhist_server.arena import lookup, uploads
+from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.built_ins import built_in_digest
 from gwhist_server.hosting.sandbox import sandbox_problem
-from gwhist_server.store import bots
-from gwhist_server.store.bots import Source, Status, Version
-from gwhist_server.store.tournaments import Contestant
+from gwhist_server.model.version import LABEL_LENGTH, Source, Status, Version
+from gwhist_server.store import bots, bundles
 from gwhist_server.text import check_bot_name, quoted
 
 MAX_BOTS = 1_000
@@ -22,7 +23,7 @@ MAX_BOTS = 1_000
 
 def choose_field(
     arena: Arena, db: Connection, caller: Caller, choices: Sequence[pb.BotChoice], *, sandbox: bool
-) -> list[Contestant]:
+) -> list[Version]:
     """By name, so that the order in which they were given changes nothing."""
     if sandbox and arena.host.no_sandbox:
         raise ArenaError("--sandbox cannot be had: this arena was started with --no-sandbox")
@@ -31,7 +32,7 @@ def choose_field(
         choices = [pb.BotChoice(name=name) for name in names]
     if len(choices) > MAX_BOTS:
         raise BadInput(f"a tournament can have at most {MAX_BOTS:,} bots")
-    field: dict[str, Contestant] = {}
+    field: dict[str, Version] = {}
     for choice in choices:
         if choice.name.lower() in field:
             raise BadInput(
@@ -49,24 +50,24 @@ def choose_field(
 
 def choose(
     arena: Arena, db: Connection, caller: Caller, choice: pb.BotChoice, *, sandbox: bool = False
-) -> Contestant:
-    version = _uploaded(arena, db, choice) if choice.bundle else named(db, choice.name)
+) -> Version:
+    version = _uploaded(db, choice) if choice.bundle else named(db, choice.name)
     if version.source == Source.PATH and caller.is_local and not sandbox:
-        return Contestant(version, origin=choice.origin)
-    return contestant_for(arena, version, sandbox=sandbox)
+        return replace(version, origin=choice.origin)
+    return runnable(arena, version, sandbox=sandbox)
 
 
-def contestant_for(arena: Arena, version: Version, *, sandbox: bool = False) -> Contestant:
-    if version.source == Source.REMOTE:
-        return Contestant(version)
-    contestant = Contestant(version, sandboxed=sandbox or version.source != Source.BUILT_IN)
-    check_can_run(arena, contestant)
-    return contestant
+def runnable(arena: Arena, version: Version, *, sandbox: bool = False) -> Version:
+    """Marked for the sandbox if it needs that. Raises if there is none."""
+    if not version.is_remote:
+        version = replace(version, sandboxed=sandbox or version.source != Source.BUILT_IN)
+    check_can_run(arena, version)
+    return version
 
 
-def check_can_run(arena: Arena, contestant: Contestant) -> None:
+def check_can_run(arena: Arena, version: Version) -> None:
     """On a cluster it is the workers' sandboxes that count."""
-    if contestant.sandboxed and not arena.scheduler.cluster:
+    if version.sandboxed and not arena.settings.cluster:
         require_sandbox(arena)
 
 
@@ -81,13 +82,13 @@ def require_sandbox(arena: Arena) -> None:
 def named(db: Connection, name: str) -> Version:
     """A built-in, or an entrant's current version."""
     if name.lower() in BUILT_INS:
-        label = built_in_digest(name.lower())[: uploads.LABEL_LENGTH]
+        label = built_in_digest(name.lower())[:LABEL_LENGTH]
         return bots.add_version(db, name.lower(), label, Source.BUILT_IN, "", None)
-    versions = bots.versions_of(db, name)
-    if versions and versions[0].status == Status.ENTRANT:
-        return lookup.current_version(versions)
-    if versions and versions[0].status == Status.WITHDRAWN:
-        raise NotFound(f"{versions[0].name} has been withdrawn: submit it again to enter it")
+    current = bots.current(db, name)
+    if current and current.status == Status.ENTRANT:
+        return current
+    if current and current.status == Status.WITHDRAWN:
+        raise NotFound(f"{current.name} has been withdrawn: submit it again to enter it")
     hint = lookup.suggestion(name, [*BUILT_INS, *(one.name for one in bots.entrants(db))])
     raise NotFound(
         f"there is no bot {quoted(name)}{hint}: name a file with its .py, a folder, a zip, "
@@ -95,15 +96,17 @@ def named(db: Connection, name: str) -> Version:
     )
 
 
-def _uploaded(arena: Arena, db: Connection, choice: pb.BotChoice) -> Version:
-    known = bots.versions_of(db, check_bot_name(choice.name))
-    if same := next((version for version in known if version.bundle == choice.bundle), None):
+def _uploaded(db: Connection, choice: pb.BotChoice) -> Version:
+    if not re.fullmatch("[0-9a-f]{64}", choice.bundle):
+        raise BadInput("`bundle` must be a value that UploadBundle returned")
+    label, known = choice.bundle[:LABEL_LENGTH], bots.current(db, check_bot_name(choice.name))
+    if (same := bots.labelled(db, choice.name, label)) and same.bundle == choice.bundle:
         return same
-    if known and known[0].team_id is not None:
+    if known and known.team_id is not None:
         raise BadInput(
-            f"the name {known[0].name} belongs to team {lookup.current_version(known).team}, whose "
-            "bot has other files: rename your file or folder, or move away to name the entrant"
+            f"the name {known.name} belongs to team {known.team}, whose bot has other files: "
+            "rename your file or folder, or move away to name the entrant"
         )
-    uploads.keep(arena, db, choice.bundle)
-    label = choice.bundle[: uploads.LABEL_LENGTH]
+    if not bundles.exists(db, choice.bundle):
+        raise NotFound("that bundle is not here: upload it again")
     return bots.add_version(db, choice.name, label, Source.PATH, choice.bundle, None)

@@ -2,10 +2,14 @@
 
 import json
 import os
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from gwhist_server.errors import ArenaError
+from gwhist_server.locks import lock
+
+_LOCK_WAIT_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,15 @@ class DataFolder:
         return self.path / "play.lock"
 
     @property
+    def serve_lock(self) -> Path:
+        """Held by `serve` from before it can answer, so that commands know to wait for it."""
+        return self.path / "serve.lock"
+
+    @property
+    def inbox(self) -> Path:
+        return self.path / "inbox"
+
+    @property
     def endpoint_file(self) -> Path:
         return self.path / "serve.json"
 
@@ -58,6 +71,18 @@ class DataFolder:
             ) from None
         if not os.access(self.path, os.W_OK | os.X_OK):
             raise ArenaError(f"the data folder {self.path} is not writable: {remedy}")
+
+    def claim(self, file: Path) -> ExitStack:
+        """Takes one of its locks, until the result is closed."""
+        stack = ExitStack()
+        try:
+            stack.enter_context(lock(file, _LOCK_WAIT_S))
+        except TimeoutError:
+            raise ArenaError(
+                f"another gwhist is already playing matches for {self.path}: wait for it, "
+                "stop it, or choose another folder with --data"
+            ) from None
+        return stack
 
     def endpoint(self) -> Endpoint | None:
         """It may be stale: a `serve` that is killed leaves it behind."""

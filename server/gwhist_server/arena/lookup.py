@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from sqlalchemy import Connection
 
 from gwhist_server.errors import NotFound
+from gwhist_server.model.match import Result
+from gwhist_server.model.tournament import Tournament
+from gwhist_server.model.version import Version
 from gwhist_server.store import bots, matches, tournaments
-from gwhist_server.store.bots import Version
-from gwhist_server.store.matches import Summary
-from gwhist_server.store.tournaments import Tournament
 from gwhist_server.text import quoted
 
 
@@ -25,8 +25,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" (did you mean {by_lower[close[0]]}?)" if close else ""
 
 
-def versions_of(db: Connection, name: str) -> list[Version]:
-    if found := bots.versions_of(db, name):
+def bot(db: Connection, name: str) -> Version:
+    """Its current version."""
+    if found := bots.current(db, name):
         return found
     hint = suggestion(name, bots.names(db))
     raise NotFound(
@@ -34,11 +35,7 @@ def versions_of(db: Connection, name: str) -> list[Version]:
     )
 
 
-def current_version(versions: list[Version]) -> Version:
-    return next((version for version in versions if version.is_current), versions[-1])
-
-
-def match(db: Connection, match_id: str) -> Summary:
+def match(db: Connection, match_id: str) -> Result:
     if found := matches.get(db, number(match_id)):
         return found
     raise NotFound(f"there is no finished match {quoted(match_id)}: `gwhist matches` lists them")

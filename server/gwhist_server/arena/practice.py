@@ -12,10 +12,9 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.arena.results import describe_match
 from gwhist_server.errors import BadInput, Forbidden, OverLimit
 from gwhist_server.model.format import MAX_PRACTICE_HANDS, check_range, rules_named
-from gwhist_server.model.record import MatchKind
+from gwhist_server.model.match import Match, MatchKind
+from gwhist_server.model.version import Version
 from gwhist_server.store import bots
-from gwhist_server.store.bots import Version
-from gwhist_server.tournament.booking import Booking
 
 
 async def challenge(
@@ -29,26 +28,26 @@ async def challenge(
     if request.rules:
         format = replace(format, rules=rules_named(request.rules))
 
-    def book() -> Booking:
+    def choose() -> Match:
         with arena.database.write() as db:
             own, other = _challenger(db, caller, request.bot), field.named(db, request.opponent)
         if own.bot_id == other.bot_id:
             raise BadInput(f"{own.name} cannot play itself: name another opponent")
         if not caller.may_look and other.team_id not in (None, caller.team_id):
             raise Forbidden("results are closed, so practise against built-ins or your own bots")
-        pair = field.contestant_for(arena, own), field.contestant_for(arena, other)
-        return Booking(pair, format, MatchKind.PRACTICE)
+        pair = field.runnable(arena, own), field.runnable(arena, other)
+        return Match(pair, format, MatchKind.PRACTICE)
 
     def describe(match_id: int) -> pb.Match:
         with arena.database.read() as db:
             return describe_match(db, lookup.match(db, str(match_id)))
 
-    booking = await asyncio.to_thread(book)
-    arena.claim_play()
+    match = await asyncio.to_thread(choose)
+    arena.play_lock.claim()
     practising, team_id = arena.quotas.practising, caller.team_id
     if team_id in practising:
         raise OverLimit("your team has a practice match under way: wait for it to end")
-    result = arena.scheduler.practise(booking)
+    result = arena.scheduler.practise(match)
     if team_id is not None:
         practising.add(team_id)
         result.add_done_callback(lambda _: practising.discard(team_id))

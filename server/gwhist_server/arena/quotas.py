@@ -7,15 +7,15 @@ from collections import defaultdict, deque
 from gwhist_server.arena.settings import Settings
 from gwhist_server.errors import OverLimit
 
-_TRIALS_AT_ONCE = 4
+TRIALS_AT_ONCE = 4
 _CONNECTIONS_A_MINUTE_FOR_EACH_BOT = 30
 _REMOTE_VERSIONS_AN_HOUR = 2_000
 
 
-class Rate:
-    def __init__(self, what: str, most: int, period: str, period_s: float) -> None:
-        self._limit = f"a team may make {most:,} {what} {period}"
-        self._most, self._period_s = most, period_s
+class RateLimit:
+    def __init__(self, what: str, limit: int, period: str, period_s: float) -> None:
+        self._rule = f"a team may make {limit:,} {what} {period}"
+        self._limit, self._period_s = limit, period_s
         self._times: defaultdict[int, deque[float]] = defaultdict(deque)
 
     def spend(self, team_id: int | None) -> None:
@@ -24,18 +24,20 @@ class Rate:
         times, now = self._times[team_id], time.monotonic()
         while times and times[0] < now - self._period_s:
             times.popleft()
-        if len(times) >= self._most:
-            raise OverLimit(f"{self._limit}: try again in {times[0] + self._period_s - now:.0f} s")
+        if len(times) >= self._limit:
+            raise OverLimit(f"{self._rule}: try again in {times[0] + self._period_s - now:.0f} s")
         times.append(now)
 
 
 class Quotas:
     def __init__(self, settings: Settings) -> None:
-        self.uploads = Rate("uploads", settings.uploads_per_hour, "an hour", 3600)
+        self.uploads = RateLimit("uploads", settings.uploads_per_hour, "an hour", 3600)
         connections = _CONNECTIONS_A_MINUTE_FOR_EACH_BOT * settings.bots_per_team
-        self.connections = Rate("connections", connections, "a minute", 60)
-        self.remote_versions = Rate("remote versions", _REMOTE_VERSIONS_AN_HOUR, "an hour", 3600)
-        self.trials = asyncio.Semaphore(_TRIALS_AT_ONCE)
+        self.connections = RateLimit("connections", connections, "a minute", 60)
+        self.remote_versions = RateLimit(
+            "remote versions", _REMOTE_VERSIONS_AN_HOUR, "an hour", 3600
+        )
+        self.trials = asyncio.Semaphore(TRIALS_AT_ONCE)
         self.submitting: defaultdict[int | None, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A team's submissions take turns, so that one team cannot hold every trial."""
         self.practising: set[int] = set()

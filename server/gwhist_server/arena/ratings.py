@@ -12,7 +12,9 @@ from gwhist_server.arena.boards import Board
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import Unavailable
 from gwhist_server.model.format import rules_named
-from gwhist_server.store.bots import Status, Version
+from gwhist_server.model.version import Status, Version
+from gwhist_server.rating.model import Skill
+from gwhist_server.store import bots
 
 _FRESH_S = 1.0
 
@@ -26,7 +28,7 @@ def get_ratings(
 
 
 def _board(arena: Arena, rules: int) -> AbstractContextManager[Board]:
-    return arena.boards.of_rules(rules_named(rules), allow_stale=arena.scheduler.is_playing)
+    return arena.boards.of_rules(rules_named(rules), allow_stale=arena.scheduler.running > 0)
 
 
 async def keep_fresh(arena: Arena) -> None:
@@ -40,8 +42,6 @@ async def keep_fresh(arena: Arena) -> None:
 
 
 def _leaderboard(board: Board) -> list[pb.Rating]:
-    from gwhist_server.rating.model import Skill  # numpy is slow to import.
-
     current = [v for v in board.versions.values() if v.is_current and v.status != Status.WITHDRAWN]
     rows = board.ranking(current)
     # A bot that has had a rating does not vanish while its new version waits for a match.
@@ -54,8 +54,8 @@ def _leaderboard(board: Board) -> list[pb.Rating]:
 def get_bot(arena: Arena, caller: Caller, request: pb.GetBotRequest) -> pb.GetBotResponse:
     caller.require_results()
     with arena.database.read() as db:
-        versions = lookup.versions_of(db, request.name)
-    current = lookup.current_version(versions)
+        current = lookup.bot(db, request.name)
+        versions = bots.versions_of(db, request.name)
     response = pb.GetBotResponse(name=current.name, team=current.team)
     with _board(arena, request.rules) as board:
         ranked = {(row.name, row.version): row for row in _leaderboard(board) if row.rank}

@@ -3,17 +3,19 @@
 import asyncio
 import logging
 import re
+import time
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from gwhist.v1.referee_pb2 import Hello
-from gwhist_server.arena import entrants, lookup
-from gwhist_server.arena.access import Caller, token_hash
+from gwhist_server.arena import entrants
+from gwhist_server.arena.access import Caller, logging_refusal, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.version import Source, Version
 from gwhist_server.referee.link import Link
 from gwhist_server.store import bots, tournaments
-from gwhist_server.store.bots import Source, Status, Version
 from gwhist_server.text import quoted
 
 _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}")
@@ -24,10 +26,11 @@ log = logging.getLogger(__name__)
 async def admit(arena: Arena, token: str, hello: Hello) -> Link:
     credentials = token_hash(token), hello.name.lower(), hello.version
     # A bot in a match is on the clock, so its way back must not depend on the database.
-    if presence := arena.scheduler.lobby.in_a_match(credentials):
-        arena.quotas.connections.spend(presence.version.team_id)
-        return presence.link
-    caller = await asyncio.to_thread(arena.identify, token)
+    if bot := arena.scheduler.lobby.in_a_match(credentials):
+        arena.quotas.connections.spend(bot.version.team_id)
+        return bot.link
+    called_at = time.time()
+    caller = replace(await asyncio.to_thread(arena.identify, token), called_at=called_at)
     caller.require_team()
     arena.quotas.connections.spend(caller.team_id)
     if not _LABEL.fullmatch(hello.version):
@@ -39,10 +42,9 @@ async def admit(arena: Arena, token: str, hello: Hello) -> Link:
     def register() -> tuple[Version, str]:
         # Coming back must not wait for a long write: the bot's clock may be running.
         with arena.database.read() as db:
-            for version in bots.versions_of(db, hello.name):
-                if _is_back(version, caller, hello):
-                    return version, _warning(db, version)
-        with arena.database.write() as db:
+            if (version := bots.current(db, hello.name)) and _is_back(version, caller, hello):
+                return version, _warning(db, version)
+        with logging_refusal(caller, "a remote bot"), arena.database.write() as db:
             version = _register(arena, db, caller, hello)
             return version, _warning(db, version)
 
@@ -55,29 +57,28 @@ async def admit(arena: Arena, token: str, hello: Hello) -> Link:
 
 def _is_back(version: Version, caller: Caller, hello: Hello) -> bool:
     return (
-        version.is_current
-        and (version.label, version.source) == (hello.version, Source.REMOTE)
-        and (version.status, version.team_id) == (Status.ENTRANT, caller.team_id)
+        version.is_entered
+        and version.is_remote
+        and (version.label, version.team_id) == (hello.version, caller.team_id)
     )
 
 
 def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Version:
-    known = bots.versions_of(db, hello.name)
+    known = bots.current(db, hello.name)
     if not known:
         entrants.check_deadline(arena, caller)
     owner = entrants.claim_name(arena, db, caller, hello.name, caller.team_id)
-    same = next((version for version in known if version.label == hello.version), None)
+    same = bots.labelled(db, hello.name, hello.version)
     if same and (same.source != Source.REMOTE or same.maker_id != owner):
         raise ArenaError(f"version {same.label} of {same.name} is another bot: choose a new label")
-    is_entered = bool(known) and known[0].status == Status.ENTRANT
-    if same and same.is_current and is_entered:
+    if same and same.is_entered:
         return same
     try:
         entrants.check_deadline(arena, caller)
-        if is_entered and lookup.current_version(known).source != Source.REMOTE:
+        if known and known.is_entered and not known.is_remote:
             raise ArenaError(
-                f"{known[0].name} is a hosted bot, which this would replace: connect under "
-                f"another name with --name, or first run `gwhist withdraw {known[0].name}`"
+                f"{known.name} is a hosted bot, which this would replace: connect under "
+                f"another name with --name, or first run `gwhist withdraw {known.name}`"
             )
     except ArenaError:
         # It may still finish the tournaments that began with it, without becoming current.
@@ -93,7 +94,7 @@ def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Ver
 def _warning(db: Connection, version: Version) -> str:
     for tournament_id, version_id in tournaments.awaited_versions(db, version.bot_id).items():
         awaited = bots.by_id(db, {version_id})[version_id]
-        if version_id != version.id and awaited.source == Source.REMOTE:
+        if version_id != version.id and awaited.is_remote:
             return (
                 f"Tournament {tournament_id} began with version {awaited.label}, and this one "
                 "cannot stand in for it. Connect that version, or its matches are walkovers."

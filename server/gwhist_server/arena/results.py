@@ -10,11 +10,11 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, Forbidden, NotFound
+from gwhist_server.model.match import Result
 from gwhist_server.model.record import dealer_of
+from gwhist_server.model.version import Version
 from gwhist_server.referee.deals import deal
 from gwhist_server.store import bots, matches
-from gwhist_server.store.bots import Version
-from gwhist_server.store.matches import Summary
 from gwhist_server.text import quoted
 
 _PAGE = 500
@@ -22,7 +22,7 @@ _OUTCOMES = Words(pb.Outcome)
 _KINDS = Words(pb.MatchKind)
 
 
-def pack_match(match: Summary, versions: Mapping[int, Version]) -> pb.Match:
+def pack_match(match: Result, versions: Mapping[int, Version]) -> pb.Match:
     pair = [versions[version_id] for version_id in match.version_ids]
     return pb.Match(
         id=str(match.id),
@@ -50,7 +50,7 @@ def pack_match(match: Summary, versions: Mapping[int, Version]) -> pb.Match:
     )
 
 
-def describe_match(db: Connection, match: Summary) -> pb.Match:
+def describe_match(db: Connection, match: Result) -> pb.Match:
     return pack_match(match, bots.by_id(db, set(match.version_ids)))
 
 
@@ -61,7 +61,7 @@ def list_matches(
     with arena.database.read() as db:
         tournament_id = lookup.tournament(db, request.tournament).id if request.tournament else None
         names = filter(None, (request.bot, request.opponent))
-        involving = [[version.id for version in lookup.versions_of(db, name)] for name in names]
+        bot_ids = [lookup.bot(db, name).bot_id for name in names]
     before_id = lookup.number(request.before) if request.before else None
     wanted = request.limit or 2**32
     while wanted:
@@ -71,7 +71,7 @@ def list_matches(
                 limit=min(wanted, _PAGE),
                 before_id=before_id,
                 tournament_id=tournament_id,
-                involving=involving,
+                bot_ids=bot_ids,
             )
             versions = bots.by_id(db, {one for match in page for one in match.version_ids})
         if not page:

@@ -6,13 +6,16 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from annotated_types import Interval
+
+from gwhist._rules import RULES
 from gwhist_server.errors import BadInput
-from gwhist_server.model.format import Format, check_range
+from gwhist_server.model.format import MAX_BANK_S, MAX_MOVE_MS, Format
 from gwhist_server.model.limits import MB, Limits
 from gwhist_server.text import quoted
-from gwhist_server.validation import from_toml
+from gwhist_server.validation import from_toml, validated
 
 MAX_JOBS = 1_000
 MAX_MATCHES = 500_000
@@ -23,23 +26,6 @@ _POSTGRES_URL = re.compile(
     re.ASCII,
 )
 _FILES = ("tls_cert", "tls_key", "cluster_ca", "cluster_cert", "cluster_key")
-_RANGES = {
-    "jobs": (1, MAX_JOBS),
-    "web_games": (0, 1_000),
-    "wait_s": (0, 30 * 86_400),
-    "grace_ms": (0, 60_000),
-    "bots_per_team": (1, 1_000),
-    "uploads_per_hour": (1, 100_000),
-    "storage_mb": (1, 1_048_576),
-    "upload_mb": (1, 4_096),
-    "unpacked_mb": (1, 4_096),
-    "files": (1, 100_000),
-    "startup_s": (1, 3_600),
-    "build_s": (1, 86_400),
-    "memory_mb": (128, 1_048_576),
-    "disk_mb": (1, 1_048_576),
-    "processes": (24, 4_096),
-}
 
 
 class Audience(StrEnum):
@@ -57,23 +43,23 @@ class Settings(Limits):
     listen: str = "127.0.0.1:7420"
     web: str | None = None
     """An address, or `off`."""
-    web_games: int = 8
+    web_games: Annotated[int, Interval(ge=0, le=1_000)] = 8
     tls_cert: Path | None = None
     tls_key: Path | None = None
     insecure: bool = False
     results: Audience = Audience.PUBLIC
     deadline: datetime | date | str | None = None
-    jobs: int | None = None
-    wait_s: float = 120
-    grace_ms: float = 250
+    jobs: Annotated[int | None, Interval(ge=1, le=MAX_JOBS)] = None
+    wait_s: Annotated[float, Interval(ge=0, le=30 * 86_400)] = 120
+    grace_ms: Annotated[float, Interval(ge=0, le=60_000)] = 250
     ladder: bool = False
     # For trials, practice and the ladder. A tournament brings its own.
     rules: str = Format.rules
-    move_ms: float = Format.move_ms
-    bank_s: float = Format.bank_s
-    bots_per_team: int = 20
-    uploads_per_hour: int = 120
-    storage_mb: int = 10_000
+    move_ms: Annotated[float, Interval(ge=0, le=MAX_MOVE_MS)] = Format.move_ms
+    bank_s: Annotated[float, Interval(ge=0, le=MAX_BANK_S)] = Format.bank_s
+    bots_per_team: Annotated[int, Interval(ge=1, le=1_000)] = 20
+    uploads_per_hour: Annotated[int, Interval(ge=1, le=100_000)] = 120
+    storage_mb: Annotated[int, Interval(ge=1, le=1_048_576)] = 10_000
     allow_requirements: bool = False
     sandbox_paths: tuple[Path, ...] = ()
     db: str | None = field(default=None, repr=False)
@@ -83,22 +69,16 @@ class Settings(Limits):
     cluster_key: Path | None = None
 
     def __post_init__(self) -> None:
-        for name, (lowest, highest) in _RANGES.items():
-            if (value := getattr(self, name)) is not None:
-                check_range(name, value, lowest, highest)
         if self.db is not None and not _POSTGRES_URL.fullmatch(self.db.strip()):
             raise BadInput(
                 "--db must be like postgresql://USER:PASSWORD@HOST:PORT/NAME, with any @ / ? # [ ] "
                 "in the password %-encoded. For SQLite, name a folder with --data"
             )
-        try:
-            _ = self.format, self.closes_at
-        except BadInput as error:  # Format names options, and here they are keys.
-            raise BadInput(
-                re.sub(
-                    r"--(rules|move-ms|bank-s)", lambda key: key[1].replace("-", "_"), str(error)
-                )
-            ) from None
+        if self.rules.lower() not in RULES:
+            raise BadInput(f"rules must be {' or '.join(RULES)}")
+        if not self.move_ms and not self.bank_s:
+            raise BadInput("move_ms and bank_s cannot both be 0: no bot could play a card")
+        _ = self.closes_at
 
     @property
     def limits(self) -> Limits:
@@ -128,16 +108,16 @@ class Settings(Limits):
 def load_settings(file: Path, **flags: Any) -> Settings:
     """The file need not exist. A flag that is not None beats it."""
     settings = _read(file) if file.exists() else Settings()
-    return replace(settings, **{name: value for name, value in flags.items() if value is not None})
+    given = {name: value for name, value in flags.items() if value is not None}
+    if given.keys() <= {"db"}:  # It has no range to check, so pydantic need not be imported.
+        return replace(settings, **given)
+    return validated(Settings, vars(settings) | given)
 
 
 def _read(file: Path) -> Settings:
     if file.stat().st_size > MB:
         raise BadInput(f"{file} is larger than 1 MB, so it is no settings file")
-    try:
-        settings = from_toml(Settings, file.read_bytes(), str(file))
-    except BadInput as error:
-        raise BadInput(f"{file}: {error}" if str(file) not in str(error) else str(error)) from None
+    settings = from_toml(Settings, file.read_bytes(), str(file))
 
     def beside(path: Path) -> Path:
         return (file.parent / os.path.expanduser(path)).resolve()

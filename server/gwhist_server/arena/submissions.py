@@ -1,32 +1,38 @@
-"""Hosted bots: submitting, rolling back and downloading."""
+"""A submission, from its first byte to its becoming a bot's current version.
+
+Only receiving it can be late. Once it has arrived it waits its turn, and any outage, in the inbox.
+"""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
 from dataclasses import replace
-from itertools import count
+from pathlib import PureWindowsPath
+from typing import IO
 
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena import entrants, lookup, uploads
-from gwhist_server.arena.access import Caller
+from gwhist_server.arena import entrants, uploads
+from gwhist_server.arena.access import Caller, log_refusal, logging_refusal
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import require_sandbox
+from gwhist_server.arena.inbox import Submission
 from gwhist_server.arena.teams import find_team
-from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound, OverLimit
-from gwhist_server.hosting.launch import BACKGROUND
+from gwhist_server.arena.trial import play_trial
+from gwhist_server.errors import ArenaError, BadInput, Forbidden, OverLimit, Unavailable, outage_in
+from gwhist_server.execution.executor import MatchFailed
+from gwhist_server.hosting import bundle
 from gwhist_server.model.limits import MB
-from gwhist_server.model.program import Program
-from gwhist_server.model.record import Record
-from gwhist_server.store import bots, bundles, teams
-from gwhist_server.store.bots import Source, Version
-from gwhist_server.text import quoted
-from gwhist_server.tournament.job import Job
-from gwhist_server.tournament.pool import MatchFailed, Worker
+from gwhist_server.model.version import LABEL_LENGTH, Source, Version
+from gwhist_server.scheduling.outages import RETRY_S
+from gwhist_server.store import bots, bundles, facts, teams, tournaments
+from gwhist_server.tasks import finish_in_thread
+from gwhist_server.text import slug
 
-TRIAL_HANDS = 4
-_LATE_UPLOAD_S = 120
+GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""
 
 log = logging.getLogger(__name__)
@@ -35,137 +41,173 @@ log = logging.getLogger(__name__)
 async def submit_bot(
     arena: Arena, caller: Caller, requests: AsyncIterator[pb.SubmitBotRequest]
 ) -> pb.SubmitBotResponse:
-    caller.require_team()
-    entrants.check_deadline(arena, caller)
-    first = await anext(requests, pb.SubmitBotRequest())
+    with logging_refusal(caller, "a submission"):
+        caller.require_team()
+        entrants.check_deadline(arena, caller)
+        submission = arena.inbox.open(caller)
+        try:
+            submission = await _receive(arena, submission, requests)
+        except BaseException as error:
+            arena.inbox.close(submission)
+            if not isinstance(error, ArenaError):
+                cause = str(error) or "the upload was broken off"
+                log_refusal(caller, "a submission", cause)
+            raise
+    kept = "your submission has arrived, and will be tried when it starts again"
+    return await arena.tasks.run("a submission", _decide(arena, submission), kept)
+
+
+def resume_submissions(arena: Arena) -> None:
+    for submission in arena.inbox.reopen():
+        arena.tasks.start("a submission", _decide(arena, submission))
+
+
+async def _receive(
+    arena: Arena, submission: Submission, requests: AsyncIterator[pb.SubmitBotRequest]
+) -> Submission:
+    caller, first = submission.caller, await anext(requests, pb.SubmitBotRequest())
+    submission = replace(submission, name=first.name, team=first.team)
+    if first.file_name:
+        saved = PureWindowsPath(first.file_name[-255:])
+        if saved.suffix.lower() not in (".py", ".zip"):
+            raise BadInput("choose a .py file, or a .zip of your bot's folder")
+        submission = replace(submission, file_name=slug(saved.stem) + saved.suffix)
+
+    def check() -> None:
+        require_sandbox(arena)
+        if submission.name or not submission.file_name:
+            with arena.database.read() as db:
+                _owner(arena, db, submission)
 
     async def chunks() -> AsyncIterator[bytes]:
         yield first.chunk
         async for request in requests:
             yield request.chunk
 
-    def earlier_bundles() -> set[str]:
-        require_sandbox(arena)
-        with arena.database.read() as db:
-            _owner(arena, db, caller, first)
-            known = bots.versions_of(db, first.name)
-        return {version.bundle for version in known if version.source == Source.SUBMITTED}
-
-    def accept(digest: str) -> Version:
-        with arena.database.write() as db:
-            owner, label = _owner(arena, db, caller, first), digest[: uploads.LABEL_LENGTH]
-            uploads.keep(arena, db, digest)
-            version = bots.add_version(db, first.name, label, Source.SUBMITTED, digest, owner)
-            if version.bundle != digest:
-                raise ArenaError(f"another version is labelled {label}: change any file, and retry")
-            version = bots.enter(db, version, Source.SUBMITTED, owner)
-            max_mb = arena.settings.storage_mb
-            if (
-                caller.team_id is not None
-                and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB
-            ):
-                raise OverLimit(
-                    f"a team's versions may take {max_mb:,} MB in all, and this one passes that: "
-                    "ask the organiser to raise storage_mb"
-                )
-            return version
-
-    passed_before = await asyncio.to_thread(earlier_bundles)
+    await asyncio.to_thread(check)
     arena.quotas.uploads.spend(caller.team_id)
-    async with arena.quotas.submitting[caller.team_id]:
-        digest = (await uploads.receive(arena, chunks())).digest
-        program = Program(first.name, bundle=digest, sandboxed=True)
+    with submission.file.open("wb") as file:
+        await uploads.receive(chunks(), file, arena.settings.upload_mb)
+    entrants.check_deadline(arena, replace(caller, called_at=time.time() - GRACE_S))
+    arena.inbox.arrived(submission)
+    return submission
+
+
+async def _decide(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
+    is_decided = False
+    try:
+        with logging_refusal(submission.caller, "a submission"):
+            async with arena.quotas.submitting[submission.caller.team_id]:
+                response = await _outlast_outages(arena, submission)
+        is_decided = True
+        return response
+    except MatchFailed as failure:
+        log.error("The submission in %s is kept, untried: %s", submission.folder, failure)
+        later = (
+            "try again" if arena.is_private else "it will be tried again when the arena restarts"
+        )
+        raise Unavailable(f"the arena could not play the trial ({failure}): {later}") from None
+    except ArenaError:
+        is_decided = True
+        raise
+    finally:
+        arena.inbox.close(submission, keep=not is_decided)
+
+
+async def _outlast_outages(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
+    waited = False
+    while True:
         try:
-            entrants.check_deadline(arena, caller, _LATE_UPLOAD_S)
-            trial = None if digest in passed_before else await _trial(arena, program)
-            if trial and (faults := [fault for fault in trial.faults if fault.side == 0]):
-                problem = f"{faults[0].kind}: {faults[0].detail}"
-                log.info("%s failed its trial (%s)", first.name, problem)
-                return pb.SubmitBotResponse(problem=problem, log=trial.logs[0])
-            version = await asyncio.to_thread(accept, digest)
-        finally:
-            await asyncio.to_thread(uploads.discard, arena, program)
-        await uploads.evict_old_versions(arena, version)
+            with ExitStack() as stack:
+                return await _try_and_enter(arena, submission, stack)
+        except Exception as error:
+            if not (outage := outage_in(error)):
+                raise
+            if not waited:
+                log.warning("A submission is waiting, because %s", outage.in_full)
+        waited = True
+        await asyncio.sleep(RETRY_S)
+
+
+async def _try_and_enter(
+    arena: Arena, submission: Submission, stack: ExitStack
+) -> pb.SubmitBotResponse:
+    archive, found = await finish_in_thread(_validate, arena, submission, stack)
+    if not submission.name and submission.file_name:
+        submission = replace(submission, name=found.manifest.name or submission.file.stem)
+    name, digest = submission.name, found.digest
+
+    def passed_before() -> bool:
+        with arena.database.read() as db:
+            _owner(arena, db, submission)
+            same = bots.labelled(db, name, digest[:LABEL_LENGTH])
+        return same is not None and (same.source, same.bundle) == (Source.SUBMITTED, digest)
+
+    is_new = not await asyncio.to_thread(passed_before)
+    try:
+        trial = await play_trial(arena, name, digest, archive) if is_new else None
+        if trial and (faults := [fault for fault in trial.faults if fault.side == 0]):
+            problem = f"{faults[0].kind}: {faults[0].detail}"
+            log_refusal(submission.caller, "a submission", f"{name} failed its trial ({problem})")
+            return pb.SubmitBotResponse(problem=problem, log=trial.logs[0])
+        version = await finish_in_thread(_enter, arena, submission, digest, archive)
+    finally:
+        await arena.cache.evict(await asyncio.to_thread(_unneeded, arena, name, digest))
     log.info("%s is now version %s", version.name, version.label)
-    return pb.SubmitBotResponse(
-        bot=entrants.pack_entrant(arena, version),
-        is_new=trial is not None,
-        log=trial.logs[0] if trial else "",
-    )
+    entrant, printed = entrants.pack_entrant(arena, version), trial.logs[0] if trial else ""
+    return pb.SubmitBotResponse(bot=entrant, is_new=is_new, log=printed)
 
 
-def _owner(
-    arena: Arena, db: Connection, caller: Caller, request: pb.SubmitBotRequest
-) -> int | None:
+def _validate(
+    arena: Arena, submission: Submission, stack: ExitStack
+) -> tuple[IO[bytes], bundle.Bundle]:
+    if not submission.file_name:
+        archive = stack.enter_context(submission.file.open("rb"))
+        return archive, bundle.inspect(archive, arena.host.limits)
+    packed = stack.enter_context((submission.folder / "packed").open("w+b"))
+    return packed, bundle.pack(submission.file, packed, arena.host.limits, alone=True)
+
+
+def _enter(arena: Arena, submission: Submission, digest: str, archive: IO[bytes]) -> Version:
+    caller, name, label = submission.caller, submission.name, digest[:LABEL_LENGTH]
+    with arena.database.write() as db:
+        owner, last_began = _owner(arena, db, submission), f"submission_began {name.lower()}"
+        if caller.called_at < float(facts.get(db, last_began) or 0) <= time.time():
+            raise ArenaError(f"a later submission of {name} has been accepted, and stays")
+        facts.put(db, last_began, repr(caller.called_at))
+        bundles.save(db, digest, archive)
+        version = bots.add_version(db, name, label, Source.SUBMITTED, digest, owner)
+        if version.bundle != digest:
+            raise ArenaError(f"another version is labelled {label}: change any file, and retry")
+        version, max_mb = (
+            bots.enter(db, version, Source.SUBMITTED, owner),
+            arena.settings.storage_mb,
+        )
+        if caller.team_id is not None and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB:
+            raise OverLimit(
+                f"a team's versions may take {max_mb:,} MB in all, and this one passes that: "
+                "ask the organiser to raise storage_mb"
+            )
+        return version
+
+
+def _unneeded(arena: Arena, name: str, digest: str) -> set[str]:
+    """Of this upload and the bot's versions, the bundles that no entrant or tournament has."""
+    with arena.database.read() as db:
+        known = bots.versions_of(db, name)
+        awaited = tournaments.awaited_versions(db, known[0].bot_id).values() if known else ()
+        needed = [*bots.entrants(db), *(version for version in known if version.id in awaited)]
+    return {digest, *(one.bundle for one in known)} - {"", *(one.bundle for one in needed)}
+
+
+def _owner(arena: Arena, db: Connection, submission: Submission) -> int | None:
+    caller, team = submission.caller, submission.team
     if caller.is_organiser:
-        team_id = find_team(db, request.team).id if request.team else None
-    elif request.team and request.team.casefold() != caller.team.casefold():
+        team_id = find_team(db, team).id if team else None
+    elif team and team.casefold() != caller.team.casefold():
         raise Forbidden("only the organiser may submit for another team")
     elif teams.with_token(db, caller.token_hash) is None:
         raise Forbidden("your token has just been replaced or removed: ask the organiser")
     else:
         team_id = caller.team_id
-    return entrants.claim_name(arena, db, caller, request.name, team_id)
-
-
-async def _trial(arena: Arena, program: Program) -> Record:
-    """On a worker of its own, so that it need not wait for a tournament's match to end."""
-    format = replace(arena.settings.format, hands=TRIAL_HANDS)
-    job = Job((program, Program("random", built_in="random")), format, arena.host)
-    async with arena.quotas.trials:
-        worker = Worker(priority=BACKGROUND)
-        try:
-            record = await worker.play(job)
-        except MatchFailed as failure:
-            raise ArenaError(f"the arena could not play the trial ({failure}): try again") from None
-        finally:
-            await worker.stop()
-    if record.faults and all(fault.side == 1 for fault in record.faults):
-        raise ArenaError("the trial's opponent failed, through no fault of your bot: try again")
-    return record
-
-
-def roll_back_bot(
-    arena: Arena, caller: Caller, request: pb.RollBackBotRequest
-) -> pb.RollBackBotResponse:
-    caller.require_team()
-    entrants.check_deadline(arena, caller)
-    with arena.database.write() as db:
-        versions = entrants.owned_versions(db, caller, request.name)
-        current = lookup.current_version(versions)
-        earlier = [
-            one for one in versions if one.source == Source.SUBMITTED and one.id < current.id
-        ]
-        if not request.version and not earlier:
-            raise BadInput(f"{current.name} has no submitted version before its current one")
-        version = _submitted(versions, request.version or earlier[-1].label)
-        owner = entrants.claim_name(arena, db, caller, version.name, version.team_id)
-        version = bots.enter(db, version, Source.SUBMITTED, owner)
-    log.info("%s is back at version %s", version.name, version.label)
-    return pb.RollBackBotResponse(bot=entrants.pack_entrant(arena, version))
-
-
-def download_bot(
-    arena: Arena, caller: Caller, request: pb.DownloadBotRequest
-) -> Iterator[pb.DownloadBotResponse]:
-    caller.require_team()
-    with arena.database.read() as db:
-        versions = entrants.owned_versions(db, caller, request.name)
-    version = _submitted(versions, request.version or lookup.current_version(versions).label)
-    for position in count():
-        # A transaction for each piece: a slow reader must not hold one open.
-        with arena.database.read() as db:
-            chunk = bundles.chunk(db, version.bundle, position)
-        if chunk is None:
-            return
-        yield pb.DownloadBotResponse(chunk=chunk)
-
-
-def _submitted(versions: list[Version], label: str) -> Version:
-    submitted = {one.label: one for one in versions if one.source == Source.SUBMITTED}
-    if version := submitted.get(label.strip().lower()):
-        return version
-    raise NotFound(
-        f"{versions[0].name} has no submitted version {quoted(label)}: "
-        f"it has {', '.join(list(submitted)[-10:]) or 'none'}"
-    )
+    return entrants.claim_name(arena, db, caller, submission.name, team_id)

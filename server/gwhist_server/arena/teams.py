@@ -37,6 +37,8 @@ def get_identity(
         team=caller.team,
         deadline=closes_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if closes_at else "",
         release=gwhist.__version__,
+        unpacked_mb=arena.settings.unpacked_mb,
+        files=arena.settings.files,
     )
 
 
@@ -88,7 +90,9 @@ async def rotate_token(
             return team
 
     team = await asyncio.to_thread(store)
-    arena.scheduler.lobby.turn_out(team.id if team else None, "the organiser replaced its token")
+    arena.scheduler.lobby.disconnect_team(
+        team.id if team else None, "the organiser replaced its token"
+    )
     name = team.name if team else "organiser"
     log.info("New token for %s", name)
     return pb.RotateTokenResponse(team=pb.TeamToken(name=name, token=token))
@@ -107,6 +111,6 @@ async def remove_team(
             return team
 
     team = await asyncio.to_thread(store)
-    arena.scheduler.lobby.turn_out(team.id, "the organiser removed its team")
+    arena.scheduler.lobby.disconnect_team(team.id, "the organiser removed its team")
     log.info("Team %s was removed", team.name)
     return pb.RemoveTeamResponse()

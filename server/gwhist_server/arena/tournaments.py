@@ -1,11 +1,10 @@
-"""Starting, following and reading round robins."""
+"""Starting, stopping and following tournaments."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import repeat
 
 from gwhist._internal.wire import Words
 from gwhist.v1 import arena_pb2 as pb
@@ -16,11 +15,11 @@ from gwhist_server.arena.field import check_can_run, choose_field
 from gwhist_server.arena.settings import MAX_JOBS, MAX_MATCHES
 from gwhist_server.errors import ArenaError, BadInput, NotFound, Outage
 from gwhist_server.model.format import Format, check_range
+from gwhist_server.model.tournament import State, Tournament
+from gwhist_server.model.version import Source, Status, Version
+from gwhist_server.pairing import PAIRINGS, pairing_of
 from gwhist_server.store import bots, matches, tournaments
-from gwhist_server.store.bots import Source, Status
-from gwhist_server.store.tournaments import Contestant, State, Tournament
 from gwhist_server.text import counted
-from gwhist_server.tournament.round_robin import RoundRobin
 
 _MAX_SEED_CHARACTERS = 200
 _MIN_WATCH_S = 0.1
@@ -39,39 +38,41 @@ async def start_tournament(
     check_range("--cycles", cycles, 1, MAX_MATCHES)
     jobs = _jobs_of(request)
     seed = request.seed if request.HasField("seed") else None
-    arena.claim_play()
+    arena.play_lock.claim()
 
-    def create() -> Tournament:
+    def create() -> tuple[Tournament, list[Version]]:
+        pairing = "round_robin"
         with arena.database.write() as db:
             field = choose_field(arena, db, caller, request.bots, sandbox=request.sandbox)
             check_seed(seed, field)
-            for contestant in field:
-                if contestant.version.status == Status.GUEST:
-                    bots.make_current(db, contestant.version)
-            tournament = tournaments.add(db, field, format, cycles=cycles, jobs=jobs, seed=seed)
-            if tournament.matches_total > MAX_MATCHES:
+            total = PAIRINGS[pairing](cycles=cycles).expected_matches(len(field))
+            if total > MAX_MATCHES:
                 raise BadInput(
-                    f"that makes {tournament.matches_total:,} matches, and the limit is "
-                    f"{MAX_MATCHES:,}: use fewer --cycles"
+                    f"that makes {total:,} matches, and the limit is {MAX_MATCHES:,}: "
+                    "use fewer --cycles"
                 )
-            return tournament
+            for version in field:
+                if version.status == Status.GUEST:
+                    bots.make_current(db, version)
+            new = Tournament(format, pairing, len(field), total, cycles, jobs, seed)
+            return tournaments.add(db, new, field), field
 
     async def create_and_schedule() -> Tournament:
-        tournament = await asyncio.to_thread(create)
-        await schedule(arena, tournament)
+        tournament, field = await asyncio.to_thread(create)
+        _schedule(arena, tournament, field)
         return tournament
 
     # Once it is stored it must be played, even if the caller has gone.
-    tournament = await asyncio.shield(create_and_schedule())
+    tournament = await arena.tasks.run("a new tournament", create_and_schedule())
     return pb.StartTournamentResponse(tournament=pack_tournament(arena, tournament))
 
 
-def check_seed(seed: str | None, field: list[Contestant]) -> None:
+def check_seed(seed: str | None, field: list[Version]) -> None:
     if seed is None:
         return
     if len(seed) > _MAX_SEED_CHARACTERS:
         raise BadInput(f"--seed can be at most {_MAX_SEED_CHARACTERS} characters")
-    for version in (contestant.version for contestant in field):
+    for version in field:
         if version.source in (Source.SUBMITTED, Source.REMOTE):
             raise BadInput(
                 f"--seed cannot be used with {version.name}, a {version.source} bot: it could "
@@ -92,13 +93,13 @@ async def resume_tournament(
                 return latest
         raise NotFound("there is no unfinished tournament to resume")
 
-    arena.claim_play()
+    arena.play_lock.claim()
     tournament = await asyncio.to_thread(find)
     if tournament.state != State.UNFINISHED:
         raise ArenaError(
             f"tournament {tournament.id} is {tournament.state}, so it cannot be resumed"
         )
-    await schedule(arena, tournament, _jobs_of(request))
+    await _resume(arena, replace(tournament, jobs=_jobs_of(request) or tournament.jobs))
     return pb.ResumeTournamentResponse(tournament=pack_tournament(arena, tournament))
 
 
@@ -109,15 +110,20 @@ def _jobs_of(request: pb.StartTournamentRequest | pb.ResumeTournamentRequest) ->
     return request.jobs
 
 
-async def schedule(arena: Arena, tournament: Tournament, jobs: int | None = None) -> None:
-    def load() -> RoundRobin:
+async def _resume(arena: Arena, tournament: Tournament) -> None:
+    def load() -> list[Version]:
         with arena.database.read() as db:
-            for contestant in tournaments.field_of(db, tournament.id):
-                check_can_run(arena, contestant)
-            return RoundRobin(db, tournament, jobs, arena.settings.wait_s)
+            field = tournaments.field_of(db, tournament.id)
+        for version in field:
+            check_can_run(arena, version)
+        return field
 
+    _schedule(arena, tournament, await asyncio.to_thread(load))
+
+
+def _schedule(arena: Arena, tournament: Tournament, field: list[Version]) -> None:
     if not arena.scheduler.playing(tournament.id):
-        arena.scheduler.add(await asyncio.to_thread(load))
+        arena.scheduler.add(tournament, field, pairing_of(tournament))
         left = counted(tournament.matches_total - tournament.matches_done, "match", "matches")
         log.info("Tournament %s: %s bots, %s to play", tournament.id, tournament.bots, left)
 
@@ -127,7 +133,7 @@ async def resume_all(arena: Arena) -> None:
         unfinished = tournaments.newest(db, State.UNFINISHED)
     for tournament in reversed(unfinished):
         try:
-            await schedule(arena, tournament)
+            await _resume(arena, tournament)
         except Outage:
             raise  # Better not to start than to leave it unplayed.
         except ArenaError as error:
@@ -163,8 +169,7 @@ async def _stop(arena: Arena, tournament_id: str, state: State) -> pb.Tournament
         raise BadInput("give the tournament's id: `gwhist tournaments` lists them")
     tournament = await asyncio.to_thread(mark)
     log.info("Tournament %s is %s", tournament.id, state)
-    if live := arena.scheduler.playing(tournament.id):
-        await arena.scheduler.drop(live)
+    await arena.scheduler.drop(tournament.id)
     return pack_tournament(arena, tournament)
 
 
@@ -191,10 +196,10 @@ def pack_tournament(arena: Arena, tournament: Tournament) -> pb.Tournament:
     if tournament.state == State.UNFINISHED and (live := arena.scheduler.playing(tournament.id)):
         if live.seconds_left is not None:
             packed.seconds_left = live.seconds_left
-        if outage := arena.scheduler.recorder.outage:
+        if outage := arena.scheduler.outages.current:
             packed.waiting_for = f"the organiser: {outage}"
-        elif arena.scheduler.cluster and live.wants_worker and arena.scheduler.cluster.awaited:
-            packed.waiting_for = arena.scheduler.cluster.awaited
+        elif (match := live.held_up) and (lacking := arena.executor.waiting_for(match)):
+            packed.waiting_for = lacking
         elif live.awaited:
             more = f" and {len(live.awaited) - 5} more" if len(live.awaited) > 5 else ""
             packed.waiting_for = f"{', '.join(live.awaited[:5])}{more} to connect"
@@ -206,11 +211,15 @@ async def watch_tournament(
 ) -> AsyncIterator[pb.WatchTournamentResponse]:
     caller.require_results()
 
-    def read(tournament_id: str) -> Tournament:
+    def read(tournament_id: str) -> tuple[Tournament, bool]:
+        """From the store, not from memory: another process may be the one that plays."""
+        is_played_elsewhere = arena.play_lock.is_held_elsewhere()
         with arena.database.read() as db:
-            return lookup.tournament(db, tournament_id)
+            found = lookup.tournament(db, tournament_id)
+        return found, is_played_elsewhere or arena.scheduler.playing(found.id) is not None
 
-    tournament, reported = await asyncio.to_thread(read, request.id), None
+    tournament, is_played = await asyncio.to_thread(read, request.id)
+    reported, was_played = None, True
     while True:
         packed = pack_tournament(arena, tournament)
         if reported != (progress := (packed.state, packed.matches_done, packed.waiting_for)):
@@ -218,39 +227,16 @@ async def watch_tournament(
             yield pb.WatchTournamentResponse(tournament=packed)
         if tournament.state != State.UNFINISHED:
             return
-        # From the store, not from memory: another process may be the one that plays.
+        # Two looks, because it is stored a moment before it is scheduled.
+        if not (is_played or was_played):
+            raise ArenaError(
+                f"tournament {tournament.id} was interrupted after {tournament.matches_done:,} of "
+                f"{tournament.matches_total:,} matches, and nothing is playing it: go on with "
+                f"`gwhist tournament --resume {tournament.id}`, or see `gwhist standings`"
+            )
+        was_played = is_played
         await asyncio.gather(
             asyncio.sleep(_MIN_WATCH_S), arena.scheduler.wait_for_progress(_MAX_WATCH_S)
         )
         with suppress(Outage):  # `waiting_for` tells of it.
-            tournament = await asyncio.to_thread(read, str(tournament.id))
-
-
-def get_tournament(
-    arena: Arena, caller: Caller, request: pb.GetTournamentRequest
-) -> pb.GetTournamentResponse:
-    caller.require_results()
-    with arena.database.read() as db:
-        tournament = lookup.tournament(db, request.id)
-        field = {one.version.id: one.version for one in tournaments.field_of(db, tournament.id)}
-    response = pb.GetTournamentResponse(tournament=pack_tournament(arena, tournament))
-    with arena.boards.of_tournament(tournament.id) as board:
-        tally = board.tally
-        places = tally.places(field)
-        order = [version_id for _, version_id in places]
-        for place, version_id in places:
-            version = field[version_id]
-            response.standings.add(
-                place=place,
-                name=version.name,
-                team=version.team,
-                version=version.label,
-                **vars(tally.totals[version_id]),
-            )
-            response.crosstable.add(
-                hands_won=map(tally.hands_won[version_id].get, order, repeat(0)),
-                matches=map(tally.matches[version_id].get, order, repeat(0)),
-            )
-        if not request.without_ratings:
-            response.ratings.extend(board.ranking(field.values()))
-    return response
+            tournament, is_played = await asyncio.to_thread(read, str(tournament.id))

@@ -5,19 +5,19 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO
 
-from gwhist.v1.arena_pb2 import BotChoice, UploadBundleRequest
+from gwhist.v1.arena_pb2 import BotChoice, GetIdentityRequest, UploadBundleRequest
 from gwhist_bots import BUILT_INS
 from gwhist_server.errors import BadInput, NotFound
-from gwhist_server.hosting.bundle import Bundle, pack
+from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
 from gwhist_server.model.limits import Limits
-from gwhist_server.rpc.client import CHUNK_BYTES, Client
+from gwhist_server.model.version import Source, Version
+from gwhist_server.rpc.client import Client
 from gwhist_server.text import printable, quoted, slug
 
-# An arena applies its own limits. These only stop a slip, such as naming a home folder.
+# Without an arena, these only stop a slip, such as naming a home folder.
 _LARGEST = Limits(unpacked_mb=4_096, files=100_000)
 
 
@@ -55,30 +55,33 @@ class Packed:
         is_script = self.path.is_file() and self.path.suffix.lower() == ".py"
         return os.path.abspath(self.path) if is_script else ""
 
-    def save_in(self, cache: Path) -> Path:
-        """Where a Host with this cache looks for it."""
-        file = cache / f"{self.bundle.digest}.zip"
-        with file.open("wb") as copy:
-            copy.writelines(self.chunks())
-        return file
-
     def chunks(self) -> Iterator[bytes]:
-        self.archive.seek(0)
-        return iter(partial(self.archive.read, CHUNK_BYTES), b"")
+        return chunks_of(self.archive)
+
+    def version(self, *, sandboxed: bool = False) -> Version:
+        origin = "" if sandboxed else self.origin
+        return Version(
+            self.name, Source.PATH, self.bundle.digest, sandboxed=sandboxed, origin=origin
+        )
 
 
 @contextmanager
-def packed(path: Path, *, alone: bool = False) -> Iterator[Packed]:
+def packed(path: Path, client: Client | None = None, *, alone: bool = False) -> Iterator[Packed]:
+    """With a client, what its arena would refuse for size is refused before it is packed."""
+    rules = client.GetIdentity(GetIdentityRequest()) if client else None
+    limits = (
+        Limits(unpacked_mb=rules.unpacked_mb, files=rules.files)
+        if rules and rules.files
+        else _LARGEST
+    )
     with tempfile.TemporaryFile() as archive:
-        yield Packed(
-            path, pack(Path(os.path.abspath(path)), archive, _LARGEST, alone=alone), archive
-        )
+        yield Packed(path, pack(Path(os.path.abspath(path)), archive, limits, alone=alone), archive)
 
 
 def choose(client: Client, argument: str) -> BotChoice:
     """Uploads the bot if it is a path."""
     if (path := path_in(argument)) is None:
         return BotChoice(name=argument)
-    with packed(path) as bot:
+    with packed(path, client) as bot:
         response = client.UploadBundle(UploadBundleRequest(chunk=chunk) for chunk in bot.chunks())
         return BotChoice(name=bot.name, bundle=response.bundle, origin=bot.origin)

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -14,34 +15,40 @@ from typing import Any
 
 import grpc
 
-from gwhist._internal.channel import check_access, open_channel
+from gwhist._internal.channel import Access
+from gwhist._internal.diagnosis import explain
 from gwhist.v1.arena_pb2 import GetIdentityRequest
 from gwhist_server.arena.folder import DataFolder, Endpoint, login_file
 from gwhist_server.arena.settings import Settings, load_settings
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import remark
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.locks import is_locked
 from gwhist_server.rpc.client import Client
 from gwhist_server.text import database_label
 
 _PROBE_S = 10
+_POLL_S = 0.1
+_SERVE_START_S = 120
 
 
-@dataclass(frozen=True)
-class Access:
-    """A way in to an arena."""
-
-    server: str
-    token: str = ""
-    ca: str = ""
-
-    def open_channel(self) -> grpc.Channel:
-        ca = Path(self.ca) if self.ca else None
+@contextmanager
+def open_client(access: Access, *, is_private: bool = False) -> Iterator[Client]:
+    """A call that fails inside the block raises ArenaError."""
+    with access.open_channel() as channel:
         try:
-            check_access(self.server, self.token, ca)
-        except ValueError as error:
-            raise BadInput(str(error)) from None
-        return open_channel(self.server, ca)
+            yield Client(channel, access.token, is_private=is_private)
+        except grpc.RpcError as error:
+            is_usage = error.code().name in (BadInput.status, NotFound.status)
+            raise (BadInput if is_usage else ArenaError)(explain(error, access)) from None
+
+
+def checked(access: Access) -> Access:
+    try:
+        access.check()
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    return access
 
 
 def remembered_login() -> Access | None:
@@ -88,17 +95,31 @@ class Target:
         if known is None:
             return None
         token = self.token or os.environ.get("GWHIST_TOKEN") or known.token
-        return Access(known.server, token, str(self.ca or os.environ.get("GWHIST_CA") or known.ca))
+        ca = str(self.ca or os.environ.get("GWHIST_CA") or known.ca)
+        return checked(Access(known.server, token, ca))
 
     def running(self) -> Access | None:
-        """The server, or else the `serve` that runs in the data folder."""
+        """The server, or else the `serve` that runs in the data folder, once it has started."""
         if access := self.remote():
             return access
+        give_up_at, has_waited = time.monotonic() + _SERVE_START_S, False
+        while not (endpoint := self._answering()):
+            if not is_locked(self.folder.serve_lock):
+                return None
+            if time.monotonic() > give_up_at:
+                raise ArenaError(f"the `serve` in {self.folder.path} does not answer: see its log")
+            if not has_waited:
+                remark(f"Waiting for the `serve` in {self.folder.path}, which is starting...")
+            has_waited = True
+            time.sleep(_POLL_S)
+        self._check_same_database(endpoint)
+        return self._local(endpoint)
+
+    def _answering(self) -> Endpoint | None:
         if endpoint := self.folder.endpoint():
-            with open_channel(endpoint.address) as channel, suppress(grpc.RpcError):
+            with Access(endpoint.address).open_channel() as channel, suppress(grpc.RpcError):
                 Client(channel, endpoint.token).GetIdentity(GetIdentityRequest(), timeout=_PROBE_S)
-                self._check_same_database(endpoint)
-                return self._local(endpoint)
+                return endpoint
         return None
 
     def settings(self, file: Path | None = None, **flags: Any) -> Settings:
@@ -108,14 +129,20 @@ class Target:
     def connect(self, *, only_looking: bool = False, **flags: Any) -> Iterator[Client]:
         """`flags` are settings for a private arena."""
         with ExitStack() as stack:
-            running = self.running()
-            access = running or self._local(self._start_private(stack, only_looking, flags))
-            channel = stack.enter_context(access.open_channel())
-            yield Client(channel, access.token, is_private=running is None)
+            if not (running := self.running()):
+                # Imported late, which saves a command sent to a server 54% of its time.
+                from gwhist_server.rpc.private import private_arena
+
+                # Asked again, because a `serve` started with this command has its lock by now.
+                running = self.running()
+            if not (access := running):
+                arena = private_arena(*self._private_parts(stack, only_looking, flags))
+                access = self._local(stack.enter_context(arena))
+            yield stack.enter_context(open_client(access, is_private=running is None))
 
     def _local(self, endpoint: Endpoint) -> Access:
         """With --token the organiser acts as that team."""
-        return Access(endpoint.address, self.token or endpoint.token)
+        return checked(Access(endpoint.address, self.token or endpoint.token))
 
     def _check_same_database(self, endpoint: Endpoint) -> None:
         if self._url and endpoint.database != database_label(self._url):
@@ -124,11 +151,9 @@ class Target:
                 f"{endpoint.database}: leave out --db and GWHIST_DB, or use another --data"
             )
 
-    def _start_private(
+    def _private_parts(
         self, stack: ExitStack, only_looking: bool, flags: dict[str, Any]
-    ) -> Endpoint:
-        from gwhist_server.rpc.private import private_arena  # A client of a server never needs it.
-
+    ) -> tuple[DataFolder, Settings]:
         folder, settings = self.folder, self.settings(**flags)
         if "cluster" not in flags:  # Only a command that has the option plays on a cluster.
             settings = replace(settings, cluster=None)
@@ -139,7 +164,7 @@ class Target:
             if sys.stderr.isatty() and not settings.db:
                 remark(f"There is no data folder {folder.path} yet. Is it elsewhere? Use --data.")
             folder = DataFolder(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        return stack.enter_context(private_arena(folder, settings))
+        return folder, settings
 
 
 _OPTIONS = {

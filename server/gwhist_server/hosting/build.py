@@ -1,15 +1,14 @@
-"""Makes a bundle ready to run, once: unpacked, with its packages, and built."""
+"""Makes a bundle ready to run: unpacked, with its packages, and built."""
 
 import asyncio
-import json
 import shutil
 import tarfile
 import tempfile
-from dataclasses import asdict
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from gwhist_server.errors import DISK_FULL, BadInput, Outage
+from gwhist_server.errors import BadInput
 from gwhist_server.hosting import bundle
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import BACKGROUND, Launch, launch, resolve_command
@@ -17,7 +16,8 @@ from gwhist_server.hosting.manifest import Manifest, manifest_in
 from gwhist_server.hosting.requirements import PACKAGES_FOLDER, pip_command
 from gwhist_server.hosting.sandbox import BOT_FOLDER, scratch_mount
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.model.program import Program
+from gwhist_server.model.version import Version
+from gwhist_server.tasks import finish_in_thread
 
 # The build works on a copy in a file system of fixed size, and its result leaves as a tar stream,
 # so it never writes to the arena's disk. Links are replaced by what they point to; one that
@@ -36,45 +36,31 @@ class BuildFailed(Exception):
         self.log = log
 
 
-async def prepare(program: Program, host: Host) -> tuple[Path, Manifest]:
-    """The folder to run it from, and how. Its zip must be in the host's cache."""
-    folder = host.folder(program)
-    ready = folder.with_suffix(".ready")
-    if not (ready.exists() and folder.exists()):
-        from filelock import AsyncFileLock  # Most matches never get here.
+@dataclass(frozen=True)
+class Build:
+    """A bundle that is ready to run from `folder`, unless there is a `problem`."""
 
-        async with AsyncFileLock(folder.with_suffix(".lock"), run_in_executor=False):
-            if not (ready.exists() and folder.exists()):
-                ready.unlink(missing_ok=True)
-                # Kept from before the build, which may add files that would change it.
-                draft = folder.with_suffix(".draft")
-                draft.write_text(json.dumps(asdict(await _make(folder, program, host))))
-                draft.replace(ready)
-    return folder, Manifest(**json.loads(ready.read_text()))
+    folder: Path
+    manifest: Manifest = field(default_factory=Manifest)
+    problem: str = ""
+    log: str = ""
+    """What a failed build printed."""
 
 
-async def _make(folder: Path, program: Program, host: Host) -> Manifest:
-    await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
-    try:
-        await asyncio.to_thread(bundle.unpack, host.archive(program.bundle), folder)
-        if program.sandboxed:
-            await _install_packages(folder, host)
-            await asyncio.to_thread(_open_to_readers, folder)
-        manifest = manifest_in(folder)
-        if manifest.build:
-            command = resolve_command(manifest.build, folder, sandboxed=host.confines(program))
-            if host.confines(program):
-                await _build_in_sandbox(command, folder, program, host)
-            else:
-                await _run("the build", Launch(command, cwd=folder), host.limits)
-    except Exception as error:
-        had_room = shutil.disk_usage(host.cache).free > MB
-        await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
-        if isinstance(error, BuildFailed) and not had_room:
-            raise Outage(DISK_FULL, f"{host.cache} had no room for a build") from None
-        if isinstance(error, BuildFailed) and program.built_before:
-            raise RuntimeError(f"{program.name} could not be built again: {error}") from None
-        raise
+async def build(archive: IO[bytes], folder: Path, version: Version, host: Host) -> Manifest:
+    """Into a new folder. Raises BuildFailed."""
+    await finish_in_thread(bundle.unpack, archive, folder)
+    if version.sandboxed:
+        await _install_packages(folder, host)
+        await finish_in_thread(_open_to_readers, folder)
+    # Read before the build, which may add files that would change it.
+    manifest = manifest_in(folder)
+    if manifest.build:
+        command = resolve_command(manifest.build, folder, sandboxed=host.confines(version))
+        if host.confines(version):
+            await _build_in_sandbox(command, folder, version, host)
+        else:
+            await _run("the build", Launch(command, cwd=folder), host.limits)
     return manifest
 
 
@@ -85,7 +71,7 @@ async def _install_packages(folder: Path, host: Host) -> None:
         raise BuildFailed(str(error)) from None
     if command:
         # Outside the sandbox, for the network. Installing wheels runs none of their code.
-        spec = Launch(command, cwd=host.cache, priority=BACKGROUND)
+        spec = Launch(command, cwd=folder.parent, priority=BACKGROUND)
         await _run("installing requirements.txt", spec, host.limits)
         files = (folder / PACKAGES_FOLDER).rglob("*")
         size = await asyncio.to_thread(sum, (file.lstat().st_size for file in files))
@@ -93,20 +79,20 @@ async def _install_packages(folder: Path, host: Host) -> None:
             raise BuildFailed(f"its packages take more than {host.limits.unpacked_mb} MB")
 
 
-async def _build_in_sandbox(command: list[str], folder: Path, program: Program, host: Host) -> None:
+async def _build_in_sandbox(command: list[str], folder: Path, version: Version, host: Host) -> None:
     room_mb = host.limits.unpacked_mb + host.limits.disk_mb
-    with tempfile.TemporaryFile(dir=host.cache) as result:
+    with tempfile.TemporaryFile(dir=folder.parent) as result:
         spec = Launch(
             ["/bin/sh", "-c", _BUILD_ON_A_COPY, "build", *command],
             env={"PYTHONPATH": f"{BOT_FOLDER}/{PACKAGES_FOLDER}"},
             priority=BACKGROUND,
             stdout=result,
-            sandbox=host.sandbox(program),
+            sandbox=host.sandbox(version),
             mounts=["--ro-bind", str(folder), "/source", *scratch_mount(BOT_FOLDER, room_mb)],
             largest_file_mb=room_mb,
         )
         await _run("the build", spec, host.limits)
-        await asyncio.to_thread(_replace_with_result, folder, result, host.limits, room_mb)
+        await finish_in_thread(_replace_with_result, folder, result, host.limits, room_mb)
 
 
 async def _run(what: str, spec: Launch, limits: Limits) -> None:

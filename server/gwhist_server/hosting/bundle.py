@@ -1,6 +1,5 @@
 """A bot's files as a zip: which ones belong, what may not be there, and what names the content."""
 
-import codecs
 import errno
 import hashlib
 import os
@@ -10,7 +9,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,7 +18,8 @@ from typing import IO
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting.manifest import Manifest, read_manifest
 from gwhist_server.hosting.python_source import imported_neighbours
-from gwhist_server.model.limits import MB, Limits
+from gwhist_server.hosting.scripts import mend_script
+from gwhist_server.model.limits import CHUNK_BYTES, MB, Limits
 from gwhist_server.text import one_line, quoted
 
 _LEFT_OUT = frozenset(
@@ -59,40 +59,35 @@ class Bundle:
 def pack(source: Path, target: IO[bytes], limits: Limits, *, alone: bool = False) -> Bundle:
     """Write a .py file, a folder or a zip as a clean zip. If `alone`, a file takes no other."""
     with _members_at(source, limits, alone) as members:
-        bundle = _describe(members, source.name)
+        manifest = _manifest_of(members, source.name)
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for path, member in members.items():
-                with member.open() as content, archive.open(path, "w") as packed:
-                    shutil.copyfileobj(content, packed)
-    return bundle
+            return Bundle(_digest_of(members, copy_to=archive), manifest)
 
 
 def inspect(archive: IO[bytes], limits: Limits) -> Bundle:
     """Check a zip from anyone, reading every byte of it."""
     with _zip_members(archive, "the upload", limits) as members:
-        return _describe(members, "the upload")
+        return Bundle(_digest_of(members), _manifest_of(members, "the upload"))
 
 
-def unpack(archive: Path, folder: Path) -> None:
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    return iter(partial(file.read, CHUNK_BYTES), b"")
+
+
+def unpack(archive: IO[bytes], folder: Path) -> None:
     """For a zip that passed `inspect`, under whatever limits held then."""
-    with (
-        archive.open("rb") as file,
-        _zip_members(file, archive.name, None) as members,
-    ):
+    with _zip_members(archive, "the bundle", None) as members:
         for path, member in members.items():
             with member.open() as content:
                 write_file(folder / path, content)
+            mend_script(folder / path)
 
 
 def write_file(target: Path, content: IO[bytes]) -> None:
-    """Zips from Windows lose the run bit and spoil a script's first line, so mend both."""
+    """Any file may be a program, and zips from Windows lose the run bit."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with target.open("wb") as out:
-        head = content.read(MB)
-        script = head.removeprefix(codecs.BOM_UTF8)
-        if (script.startswith(b"#!") or target.suffix == ".sh") and b"\0" not in script:
-            head = script.replace(b"\r\n", b"\n")
-        out.write(head)
         shutil.copyfileobj(content, out)
     target.chmod(0o755)
 
@@ -229,11 +224,21 @@ def _collect(
     return {"/".join(parts): files[parts] for parts in sorted(files)}
 
 
-def _describe(members: Members, label: str) -> Bundle:
+def _manifest_of(members: Members, label: str) -> Manifest:
+    return read_manifest(members, lambda path: members[path].open(), label)
+
+
+def _digest_of(members: Members, copy_to: zipfile.ZipFile | None = None) -> str:
     digest = hashlib.sha256()
     for path, member in members.items():
-        with member.open() as content:
-            content_hash = hashlib.file_digest(content, "sha256")  # type: ignore[call-overload]
+        content_hash = hashlib.sha256()
+        # zipfile cannot switch to the format for large files once it has begun one.
+        is_large = member.size > zipfile.ZIP64_LIMIT // 2
+        copy = copy_to.open(path, "w", force_zip64=is_large) if copy_to else None
+        with member.open() as content, copy or nullcontext():
+            for chunk in iter(partial(content.read, CHUNK_BYTES), b""):
+                content_hash.update(chunk)
+                if copy:
+                    copy.write(chunk)
         digest.update(path.encode() + b"\0" + content_hash.digest())
-    manifest = read_manifest(members, lambda path: members[path].open(), label)
-    return Bundle(digest.hexdigest(), manifest)
+    return digest.hexdigest()

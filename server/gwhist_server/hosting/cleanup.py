@@ -11,11 +11,18 @@ from pathlib import Path
 from typing import IO
 
 
+def temporary_root() -> Path:
+    """The folder for temporary files, made again if a cleaner has removed it."""
+    root = Path(tempfile.gettempdir())
+    root.mkdir(parents=True, exist_ok=True)
+    return root
+
+
 @contextmanager
-def scratch_folder(parent: str | None = None) -> Iterator[Path]:
-    """Its guard comes first, so that there is no moment at which a kill would leave it behind."""
-    folder = Path(parent or tempfile.gettempdir(), f"gwhist-{secrets.token_hex(6)}")
-    with guard('read _; rm -rf "$1"', str(folder)):
+def scratch_folder(parent: str | Path | None = None) -> Iterator[Path]:
+    """The script that removes it starts first, so that no kill can leave it behind."""
+    folder = Path(parent or temporary_root(), f"gwhist-{secrets.token_hex(6)}")
+    with on_death('read _; rm -rf "$1"', str(folder)):
         folder.mkdir(mode=0o700)
         try:
             yield folder
@@ -24,13 +31,13 @@ def scratch_folder(parent: str | None = None) -> Iterator[Path]:
 
 
 @contextmanager
-def guard(script: str, *arguments: str) -> Iterator[IO[bytes] | None]:
-    """A shell script that goes on when its input closes, unless the block ends first."""
+def on_death(script: str, *arguments: str) -> Iterator[IO[bytes] | None]:
+    """Runs a shell script whose input closes if this process dies before the block ends."""
     if sys.platform == "win32":
         yield None
         return
     with subprocess.Popen(
-        ["/bin/sh", "-c", script, "gwhist-guard", *arguments],
+        ["/bin/sh", "-c", script, "gwhist-cleanup", *arguments],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,

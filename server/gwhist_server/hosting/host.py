@@ -1,35 +1,27 @@
-"""A machine that runs bots: where it keeps bundles, and what it allows."""
+"""A machine that runs bots, and what it allows them."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gwhist_server.hosting.sandbox import Sandbox
 from gwhist_server.model.limits import Limits
-from gwhist_server.model.program import Program
+from gwhist_server.model.version import Version
 
 
 @dataclass(frozen=True)
 class Host:
-    cache: Path
-    """Holds bundles and their builds. Everything in it can be made again."""
     limits: Limits = field(default_factory=Limits)
     allow_requirements: bool = False
     hidden: tuple[Path, ...] = ()
     shared: tuple[Path, ...] = ()
     no_sandbox: bool = False
     """Run even submitted bots with the arena's own rights."""
+    pin_cores: bool = False
+    """Give each bot a core of its own, if two are free."""
+    nice: int = 0
 
-    def archive(self, digest: str) -> Path:
-        return self.cache / f"{digest}.zip"
+    def confines(self, version: Version) -> bool:
+        return version.sandboxed and not self.no_sandbox
 
-    def folder(self, program: Program) -> Path:
-        mode = "trusted" if not program.sandboxed else "open" if self.no_sandbox else "sandboxed"
-        return self.cache / f"{program.bundle}-{mode}"
-
-    def confines(self, program: Program) -> bool:
-        return program.sandboxed and not self.no_sandbox
-
-    def sandbox(self, program: Program) -> Sandbox | None:
-        if not self.confines(program):
-            return None
-        return Sandbox(self.limits, (self.cache, *self.hidden), self.shared)
+    def sandbox(self, version: Version) -> Sandbox | None:
+        return Sandbox(self.limits, self.hidden, self.shared) if self.confines(version) else None

@@ -66,11 +66,8 @@ def _find(files: list[str], opener: Callable[[str], IO[bytes]], label: str) -> M
 def _parse(data: bytes, source: str) -> _BotToml:
     if len(data) > _MAX_MANIFEST_BYTES:
         raise BadInput(f"{source} is larger than {_MAX_MANIFEST_BYTES // 1024} KB")
-    try:
-        written = from_toml(_BotToml, data, source)
-    except BadInput as error:
-        hint = '. Give each word on its own, like ["node", "bot.js"]'
-        raise BadInput(f"{error}{hint if 'valid list' in str(error) else ''}") from None
+    hints = {"list_type": '. Give each word on its own, like ["node", "bot.js"]'}
+    written = from_toml(_BotToml, data, source, hints)
     if written.name is not None:
         check_bot_name(written.name)
     if written.command == []:

@@ -13,7 +13,7 @@ from typing import IO
 
 import psutil
 
-from gwhist_server.hosting.cleanup import guard
+from gwhist_server.hosting.cleanup import on_death
 
 LOG_BYTES = 64 * 1024
 _FULL_SPEED_BYTES = 64 * 2**20
@@ -23,9 +23,9 @@ _SHELL_STATUSES = {126: "the command cannot be run", 127: "the command was not f
 _POSIX = sys.platform != "win32"
 
 _KILL_GROUP = 'read group; read _; [ -z "$group" ] || kill -s KILL -- "-$group"'
-# The child reports itself, so there is no moment at which a kill would leave it unguarded.
+# The child itself gives its pid to that script, so that no kill can come in between.
 # The shell adds PWD, which would name the arena's folder inside a sandbox.
-_TELL_GUARD = 'echo $$ >&0; unset PWD; exec "$@" </dev/null'
+_REPORT_PID = 'echo $$ >&0; unset PWD; exec "$@" </dev/null'
 
 
 class Process(asyncio.SubprocessProtocol):
@@ -62,7 +62,7 @@ class Process(asyncio.SubprocessProtocol):
             del self._tail[:-LOG_BYTES]
         pipe = self._transport.get_pipe_transport(fd)
         if self._printed > _FULL_SPEED_BYTES and isinstance(pipe, asyncio.ReadTransport):
-            # An endless flood must cost its author's time, not the referee's.
+            # Reading slowly makes a bot that prints without end wait, and not the referee.
             pipe.pause_reading()
             asyncio.get_running_loop().call_later(_THROTTLE_S, pipe.resume_reading)
 
@@ -110,11 +110,11 @@ async def running(
     """
     since = time.time()
     process = Process()
-    with guard(_KILL_GROUP) as killer:
+    with on_death(_KILL_GROUP) as killer:
         starting = asyncio.create_task(
             asyncio.get_running_loop().subprocess_exec(
                 lambda: process,
-                *(("/bin/sh", "-c", _TELL_GUARD, "sh") if killer else ()),
+                *(("/bin/sh", "-c", _REPORT_PID, "sh") if killer else ()),
                 *command,
                 cwd=cwd,
                 env=env,
@@ -132,7 +132,7 @@ async def running(
             yield process
         finally:
             while not starting.done():
-                with suppress(asyncio.CancelledError):  # One is on its way up already.
+                with suppress(asyncio.CancelledError):  # One is being raised already.
                     await asyncio.wait([starting])
             starting.result()
             await process.stop(marker, since)

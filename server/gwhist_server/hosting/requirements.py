@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+from packaging.requirements import InvalidRequirement, Requirement
+
 from gwhist_server.errors import BadInput
 from gwhist_server.text import quoted
 from gwhist_server.validation import decoded
@@ -12,10 +14,8 @@ PACKAGES_FOLDER = ".gwhist-packages"
 
 _ALWAYS_THERE = {"gwhist", "numpy", "grpcio", "protobuf"}
 _MAX_BYTES = 64 * 1024
-_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?"
-_VERSION = r"(?:==|!=|<=|>=|~=|<|>)[0-9][A-Za-z0-9.*+!]*"
-_REQUIREMENT = re.compile(rf"({_NAME})(?:\[{_NAME}(?:,{_NAME})*\])?(?:{_VERSION}(?:,{_VERSION})*)?")
-_ARCHIVE = re.compile(r"\.(whl|zip|tar|gz|bz2|xz|lz|lzma|tgz|tbz|txz|tlz)(\[.*)?$", re.IGNORECASE)
+# pip takes a name with one of these endings for a file.
+_ARCHIVE = re.compile(r"\.(whl|zip|tar|gz|bz2|xz|lz|lzma|tgz|tbz|txz|tlz)$", re.IGNORECASE)
 
 
 def pip_command(folder: Path, *, allowed: bool) -> list[str] | None:
@@ -43,17 +43,23 @@ def parse_requirements(data: bytes) -> list[str]:
     """Those that the arena does not have already."""
     wanted = []
     for number, written in enumerate(decoded(data, "requirements.txt").splitlines(), 1):
-        line = re.sub(
-            r"\s*([][,]|[=!<>~]=?)\s*", r"\1", " ".join(written.partition("#")[0].split())
-        )
-        if not line:
+        if not (line := written.partition("#")[0].strip()):
             continue
-        found = _REQUIREMENT.fullmatch(line)
-        if not found or _ARCHIVE.search(line):
+        if not (found := _plain_requirement(line)):
             raise BadInput(
                 f"requirements.txt, line {number}: {quoted(written)} is not allowed: give only a "
                 "package's name and version, like scipy==1.14.1"
             )
-        if found[1].lower() not in _ALWAYS_THERE:
-            wanted.append(line)
+        if found.name.lower() not in _ALWAYS_THERE:
+            wanted.append(str(found))
     return wanted
+
+
+def _plain_requirement(line: str) -> Requirement | None:
+    try:
+        found = Requirement(line)
+    except (InvalidRequirement, RecursionError):
+        return None
+    # `===` takes any text, which pip could read as a path.
+    is_odd = found.url or found.marker or any(one.operator == "===" for one in found.specifier)
+    return None if is_odd or any(map(_ARCHIVE.search, (found.name, str(found)))) else found

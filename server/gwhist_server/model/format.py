@@ -10,6 +10,8 @@ from gwhist_server.text import counted
 MAX_HANDS = 100_000
 MAX_PRACTICE_HANDS = 200
 MAX_TABLES = 5_000
+MAX_MOVE_MS = 3_600_000
+MAX_BANK_S = 86_400
 
 
 def check_range(option: str, value: float, lowest: float, highest: float) -> None:
@@ -38,8 +40,8 @@ class Format:
         if self.first_to is not None:
             check_range("--first-to", self.first_to, 1, MAX_HANDS // 2)
         check_range("--tables", self.tables, 1, MAX_TABLES)
-        check_range("--move-ms", self.move_ms, 0, 3_600_000)
-        check_range("--bank-s", self.bank_s, 0, 86_400)
+        check_range("--move-ms", self.move_ms, 0, MAX_MOVE_MS)
+        check_range("--bank-s", self.bank_s, 0, MAX_BANK_S)
         if not self.move_ms and not self.bank_s:
             raise BadInput("--move-ms and --bank-s cannot both be 0: no bot could play a card")
 

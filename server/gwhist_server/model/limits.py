@@ -1,18 +1,26 @@
 """What one bot may use."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from annotated_types import Interval
 
 MB = 2**20
+CHUNK_BYTES = MB // 2
+"""Files are stored and sent in pieces of this size, so that none is ever in memory whole."""
+MAX_SUBMISSIONS_AT_ONCE = 5
+"""A team's, from the first byte of the upload to the end of the trial."""
+MAX_UPLOAD_S = 3600
 
 
 @dataclass(frozen=True)
 class Limits:
-    upload_mb: int = 200
-    unpacked_mb: int = 500
-    files: int = 10_000
-    startup_s: float = 60
-    build_s: float = 300
+    upload_mb: Annotated[int, Interval(ge=1, le=4_096)] = 200
+    unpacked_mb: Annotated[int, Interval(ge=1, le=4_096)] = 500
+    files: Annotated[int, Interval(ge=1, le=100_000)] = 10_000
+    startup_s: Annotated[float, Interval(ge=1, le=3_600)] = 60
+    build_s: Annotated[float, Interval(ge=1, le=86_400)] = 300
     # The rest hold inside the sandbox.
-    memory_mb: int = 1024
-    disk_mb: int = 128
-    processes: int = 64
+    memory_mb: Annotated[int, Interval(ge=128, le=1_048_576)] = 1024
+    disk_mb: Annotated[int, Interval(ge=1, le=1_048_576)] = 128
+    processes: Annotated[int, Interval(ge=24, le=4_096)] = 64

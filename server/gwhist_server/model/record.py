@@ -29,13 +29,6 @@ class Outcome(StrEnum):
     NOT_PLAYED = "not_played"
 
 
-class MatchKind(StrEnum):
-    TOURNAMENT = "tournament"
-    LADDER = "ladder"
-    PRACTICE = "practice"
-    DUEL = "duel"
-
-
 @dataclass
 class Fault:
     """All of one side's faults of one kind. `detail` describes the first."""

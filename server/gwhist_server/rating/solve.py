@@ -1,21 +1,24 @@
 """Ratings from win counts: TrueSkill's update, repeated over all results until it settles."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gwhist_server.rating.model import BETA, MU, SIGMA, Floats, Skill, win_corrections
+from gwhist_server.rating.model import BETA, ENVIRONMENT, MU, SIGMA, Groups, Skill, Wins
 
 _TOLERANCE = 1e-6
 _MAX_SWEEPS = 20_000
 _MIN_STEP = 0.1
+# Beyond this many standard deviations the package's functions lose precision, then raise.
+_WIDEST_GAP = 8.0
+_STEP = 0.005
 
-Wins = Mapping[tuple[int, int], int]
-"""How many hands the first player of each pair won against the second."""
+Floats = NDArray[np.float64]
 
 
-def rate(wins: Wins) -> list[dict[int, Skill]]:
+def rate(wins: Wins) -> Groups:
     """One dict for each group of players that results connect, the largest group first."""
     pairs = sorted(pair for pair, count in wins.items() if count)
     group_of = _groups(pairs)
@@ -84,3 +87,21 @@ def _rate_group(pairs: list[tuple[int, int]], wins: Wins) -> dict[int, Skill]:
         if moved @ moved_before < -0.8 * (moved_before @ moved_before):
             step = max(_MIN_STEP, 0.8 * step)
     return dict(zip(players.tolist(), map(Skill, mu.tolist(), sigma.tolist()), strict=True))
+
+
+@cache
+def _corrections() -> tuple[Floats, Floats]:
+    gaps = np.arange(-_WIDEST_GAP, _WIDEST_GAP + 2 * _STEP, _STEP).tolist()
+    return (
+        np.array([ENVIRONMENT.v_win(gap, 0) for gap in gaps]),
+        np.array([ENVIRONMENT.w_win(gap, 0) for gap in gaps]),
+    )
+
+
+def win_corrections(gap: Floats) -> tuple[Floats, Floats]:
+    """TrueSkill's v and w for wins, given each winner's lead in standard deviations."""
+    position = (np.clip(gap, -_WIDEST_GAP, _WIDEST_GAP) + _WIDEST_GAP) / _STEP
+    below = position.astype(np.intp)
+    share = position - below
+    v, w = (table[below] + share * np.diff(table)[below] for table in _corrections())
+    return v, w

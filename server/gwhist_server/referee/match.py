@@ -1,6 +1,7 @@
 """Plays one match between two links."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 from gwhist import IllegalPlay
 from gwhist._cards import BY_NUMBER
@@ -13,23 +14,32 @@ from gwhist_server.referee.tables import Table, Tables
 
 
 async def play_match(
-    entries: tuple[Entry, Entry], format: Format, key: bytes, round_lock: asyncio.Lock | None = None
+    entries: tuple[Entry, Entry],
+    format: Format,
+    key: bytes,
+    round_lock: asyncio.Lock | None = None,
+    launch: Callable[[], Awaitable[None]] | None = None,
 ) -> Record:
     """The first entry deals the first hand. If this is cancelled, both bots are told so.
 
-    Matches that share an event loop share a round_lock. They then do their rounds one at a time,
-    and everything else on the loop waits for one round, not for one of every match.
+    Matches on one event loop share `round_lock`, so that other work on the loop waits for one
+    round at most. `launch` is called once the bots that are connected already are ready.
     """
     players = Player(entries[0], 0, format), Player(entries[1], 1, format)
-    record = None
-    try:
-        for problem in await asyncio.gather(
-            players[0].start(key, opponent=entries[1].name),
-            players[1].start(key, opponent=entries[0].name),
-            return_exceptions=True,
-        ):
+
+    async def start(*, launched_later: bool) -> None:
+        sides = [side for side in (0, 1) if entries[side].is_launched_later == launched_later]
+        starts = (players[side].start(key, opponent=entries[1 - side].name) for side in sides)
+        for problem in await asyncio.gather(*starts, return_exceptions=True):
             if problem:
                 raise problem
+
+    record = None
+    try:
+        await start(launched_later=False)
+        if launch and not any(player.faults for player in players):
+            await launch()
+            await start(launched_later=True)
         if no_shows := [fault for player in players for fault in player.faults.values()]:
             record = unplayed(format, no_shows, key)
         else:

@@ -30,6 +30,8 @@ class Entry:
     grace_s: float = 0.0
     may_postpone: bool = False
     """Raise Postponed, not a no-show, if its connection drops before it is ready."""
+    is_launched_later: bool = False
+    """It has no process until the other bot, if that is connected already, is ready."""
 
 
 class Player:

@@ -7,6 +7,7 @@ from typing import Any
 import grpc
 from google.protobuf.message import DecodeError
 
+from gwhist._internal.channel import FROM_ARENA
 from gwhist.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.referee.link import Link
@@ -42,7 +43,7 @@ def add_referee(server: grpc.aio.Server, admit: Admit) -> None:
         try:
             link = await admit(token_of(context), await _read_hello(context))
         except ArenaError as error:
-            await context.abort(grpc.StatusCode[error.status], str(error))
+            await context.abort(grpc.StatusCode[error.status], str(error), (FROM_ARENA,))
         await link.carry(context)
 
     # Requests arrive as bytes, so that garbage is a bot's fault and not an error inside gRPC.

@@ -3,8 +3,10 @@
 import asyncio
 import inspect
 import logging
+import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import replace
 from typing import Any
 
 import grpc
@@ -12,20 +14,23 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
+from gwhist._internal.channel import FROM_ARENA
 from gwhist.v1 import arena_pb2
 from gwhist_server.arena import (
     backup,
     duels,
     entrants,
-    metrics,
     practice,
     ratings,
     results,
+    standings,
     submissions,
     teams,
     tournaments,
     uploads,
+    versions,
 )
+from gwhist_server.arena.access import Caller, logging_refusal
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.referee.service import token_of
@@ -37,7 +42,7 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "StartTournament": tournaments.start_tournament,
     "ResumeTournament": tournaments.resume_tournament,
     "WatchTournament": tournaments.watch_tournament,
-    "GetTournament": tournaments.get_tournament,
+    "GetTournament": standings.get_tournament,
     "GetRatings": ratings.get_ratings,
     "GetBot": ratings.get_bot,
     "ListMatches": results.list_matches,
@@ -55,12 +60,11 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "EnterBuiltIn": entrants.enter_built_in,
     "ListBots": entrants.list_bots,
     "WithdrawBot": entrants.withdraw_bot,
-    "RollBackBot": submissions.roll_back_bot,
-    "DownloadBot": submissions.download_bot,
+    "RollBackBot": versions.roll_back_bot,
+    "DownloadBot": versions.download_bot,
     "Challenge": practice.challenge,
     "PlayDuel": duels.play_duel,
     "BackUp": backup.back_up,
-    "GetMetrics": metrics.get_metrics,
 }
 
 _Context = grpc.aio.ServicerContext[Any, Any]
@@ -68,39 +72,47 @@ _Context = grpc.aio.ServicerContext[Any, Any]
 log = logging.getLogger(__name__)
 
 
-def add_arena(server: grpc.aio.Server, arena: Arena) -> None:
-    handlers = {method.name: _handler(arena, method) for method in SERVICE.methods}
+def add_arena(server: grpc.aio.Server, arena: Arena, **more_actions: Callable[..., Any]) -> None:
+    methods, actions = SERVICE.methods_by_name, _ACTIONS | more_actions
+    handlers = {name: _handler(arena, methods[name], action) for name, action in actions.items()}
     server.add_generic_rpc_handlers(
         [grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)]
     )
 
 
-def _handler(arena: Arena, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
-    action = _ACTIONS[method.name]
-
+def _handler(
+    arena: Arena, method: MethodDescriptor, action: Callable[..., Any]
+) -> "grpc.RpcMethodHandler[Any, Any]":
     def parse(data: bytes) -> Any:
         try:
             return GetMessageClass(method.input_type).FromString(data)
         except DecodeError:
             raise BadInput(f"the request is not a {method.input_type.name}") from None
 
-    def arguments(request: Any, token: str) -> tuple[Any, ...]:
-        caller = arena.identify(token)
+    async def parse_each(requests: AsyncIterator[bytes]) -> AsyncIterator[Any]:
+        async for data in requests:
+            yield parse(data)
+
+    def arguments(request: Any, token: str, called_at: float) -> tuple[Any, ...]:
+        unknown = Caller(may_look=False, called_at=called_at)
+        with logging_refusal(unknown, "an upload") if method.client_streaming else nullcontext():
+            caller = replace(arena.identify(token), called_at=called_at)
         if method.client_streaming:
-            return arena, caller, (parse(data) async for data in request)
+            return arena, caller, parse_each(request)
         return arena, caller, parse(request)
 
     async def respond_once(request: Any, context: _Context) -> Any:
         async with _errors_as_status(arena, context):
-            token = token_of(context)
+            call = request, token_of(context), time.time()
             if inspect.iscoroutinefunction(action):
-                return await action(*await asyncio.to_thread(arguments, request, token))
+                return await action(*await asyncio.to_thread(arguments, *call))
             # In one trip to a thread: each return waits its turn on a busy loop.
-            return await asyncio.to_thread(lambda: action(*arguments(request, token)))
+            return await asyncio.to_thread(lambda: action(*arguments(*call)))
 
     async def respond_in_pages(request: Any, context: _Context) -> None:
         async with _errors_as_status(arena, context):
-            pages = action(*await asyncio.to_thread(arguments, request, token_of(context)))
+            call = request, token_of(context), time.time()
+            pages = action(*await asyncio.to_thread(arguments, *call))
             if inspect.isasyncgen(pages):
                 async for page in pages:
                     await context.write(page)
@@ -122,9 +134,8 @@ async def _errors_as_status(arena: Arena, context: _Context) -> AsyncIterator[No
         yield
     except ArenaError as error:
         is_local = arena.is_local_token(token_of(context))
-        await context.abort(
-            grpc.StatusCode[error.status], error.in_full if is_local else str(error)
-        )
+        message = error.in_full if is_local else str(error)
+        await context.abort(grpc.StatusCode[error.status], message, (FROM_ARENA,))
     except grpc.aio.BaseError:
         raise  # The caller has gone.
     except OSError as error:

@@ -5,7 +5,7 @@ import gc
 import logging
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -13,23 +13,24 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from gwhist.v1.arena_pb2 import GetMetricsRequest, GetRatingsRequest, GetTournamentRequest
+from gwhist.v1.arena_pb2 import GetRatingsRequest, GetTournamentRequest
 from gwhist_server.arena import remote
 from gwhist_server.arena.access import LOCAL_ORGANISER
-from gwhist_server.arena.core import Arena, open_arena
+from gwhist_server.arena.core import Arena
 from gwhist_server.arena.folder import DataFolder, Endpoint
 from gwhist_server.arena.ladder import run_ladder
-from gwhist_server.arena.metrics import get_metrics
-from gwhist_server.arena.rating_process import RatingProcess
+from gwhist_server.arena.metrics import Metrics
 from gwhist_server.arena.ratings import get_ratings, keep_fresh
 from gwhist_server.arena.settings import Settings
-from gwhist_server.arena.tournaments import get_tournament, resume_all
+from gwhist_server.arena.standings import get_tournament
+from gwhist_server.arena.startup import open_arena
+from gwhist_server.arena.submissions import resume_submissions
+from gwhist_server.arena.tournaments import resume_all
 from gwhist_server.errors import NotFound
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.referee import service
 from gwhist_server.rpc.arena_service import SERVICE, add_arena
 from gwhist_server.rpc.listening import credentials_for, listen
-from gwhist_server.tournament import cache
 
 _OPTIONS = [
     *service.SERVER_OPTIONS,
@@ -59,35 +60,38 @@ async def serving(
     _allow_many_connections()
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     async with AsyncExitStack() as stack:
-        arena = await stack.enter_async_context(open_arena(folder, settings, no_sandbox=no_sandbox))
-        arena.claim_play()
-        cache.sweep(arena.host)
-        server = await _build_server(arena)
+        opened = open_arena(folder, settings, is_private=False, no_sandbox=no_sandbox)
+        arena = await stack.enter_async_context(opened)
+        arena.play_lock.claim()
+        arena.cache.sweep()
+        metrics = Metrics(arena)
+        server = await _build_server(arena, metrics)
         address = listen(server, settings.listen, credentials)
         # Commands on this machine come in by a port of their own, whatever the public one needs.
         local = Endpoint(
             listen(server, "127.0.0.1:0", None), arena.local_token, arena.database.label
         )
-        solver = stack.enter_context(closing(RatingProcess()))
-        arena.boards.rate = solver.rate
-        await _warm_up(arena)
-        stack.callback(asyncio.create_task(keep_fresh(arena)).cancel)
-        stack.callback(asyncio.create_task(arena.loop_lag.measure()).cancel)
+        await asyncio.to_thread(_warm_up, arena)
+        arena.tasks.keep_running("refreshing the ratings", partial(keep_fresh, arena))
+        arena.tasks.keep_running("measuring loop lag", metrics.measure_loop_lag)
         await resume_all(arena)
+        resume_submissions(arena)
+        if settings.ladder:
+            arena.tasks.keep_running("the ladder", partial(run_ladder, arena))
         await server.start()
         stack.push_async_callback(server.stop, _FLUSH_S)
-        stack.push_async_callback(arena.stop_playing)
+        # Matches stop before connections close, or a remote bot would forfeit.
+        stack.push_async_callback(arena.tasks.cancel_all)
         folder.publish(local)
         stack.callback(folder.endpoint_file.unlink, missing_ok=True)
-        if settings.ladder:
-            stack.callback(asyncio.create_task(run_ladder(arena)).cancel)
-        yield Addresses(address, local.address)
+        with arena.tasks.stopping_on_failure():
+            yield Addresses(address, local.address)
         log.info("Stopping. Matches in progress will be played again.")
 
 
-async def _build_server(arena: Arena) -> grpc.aio.Server:
+async def _build_server(arena: Arena, metrics: Metrics) -> grpc.aio.Server:
     server = grpc.aio.server(options=_OPTIONS)
-    add_arena(server, arena)
+    add_arena(server, arena, GetMetrics=metrics.get)
     service.add_referee(server, partial(remote.admit, arena))
     names = [SERVICE.full_name, service.SERVICE_NAME]
     checks = health.aio.HealthServicer()
@@ -100,16 +104,15 @@ async def _build_server(arena: Arena) -> grpc.aio.Server:
     return server
 
 
-async def _warm_up(arena: Arena) -> None:
+def _warm_up(arena: Arena) -> None:
     """Do the slow first-time work before anyone is waiting for it."""
     get_ratings(arena, LOCAL_ORGANISER, GetRatingsRequest())
     with suppress(NotFound):
         get_tournament(arena, LOCAL_ORGANISER, GetTournamentRequest())
-    await get_metrics(arena, LOCAL_ORGANISER, GetMetricsRequest())
-    gc.freeze()  # Every full collection would otherwise stall the loop to walk the libraries.
+    gc.freeze()  # Or each full collection would stall the loop for 50 ms, in the libraries.
     if arena.host.no_sandbox:
         log.warning("There is no sandbox: submitted bots can do whatever this user can.")
-    elif problem := await asyncio.to_thread(sandbox_problem):
+    elif problem := sandbox_problem():
         log.warning("Submissions will be refused, because %s. Remote bots can play.", problem)
 
 

@@ -1,61 +1,31 @@
 """Bots and their versions."""
 
-from dataclasses import dataclass
-from enum import StrEnum
 from functools import reduce
 from operator import add
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, String, cast, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    String,
+    cast,
+    false,
+    func,
+    select,
+    update,
+)
 
-from gwhist_server.store.database import now
+from gwhist_server.model.version import Source, Status, Version
+from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import bots, teams, versions
 
-
-class Status(StrEnum):
-    GUEST = "guest"
-    """Named by path, or a built-in. It is rated, but not entered in later tournaments."""
-    ENTRANT = "entrant"
-    WITHDRAWN = "withdrawn"
-
-
-class Source(StrEnum):
-    BUILT_IN = "built_in"
-    PATH = "path"
-    SUBMITTED = "submitted"
-    REMOTE = "remote"
-
-
-@dataclass(frozen=True)
-class Version:
-    """One version, with what is known of its bot."""
-
-    id: int
-    label: str
-    source: str
-    bundle: str
-    maker_id: int | None
-    """The team that made this version; None for the organiser."""
-    created_at: str
-    bot_id: int
-    name: str
-    status: str
-    current_id: int | None
-    team_id: int | None
-    """The team that owns the name today."""
-    team: str
-    """The maker's name."""
-
-    @property
-    def is_current(self) -> bool:
-        return self.id == self.current_id
-
-
 _VERSIONS: Select[*tuple[Any, ...]] = (
-    select(
-        *versions.c["id", "label", "source", "bundle", "team_id", "created_at", "bot_id"],
-        *bots.c["name", "status", "current_version_id", "team_id"],
+    select(  # In the order of Version's fields.
+        bots.c.name,
+        *versions.c["source", "bundle", "id", "label", "created_at", "team_id"],
         func.coalesce(teams.c.name, ""),
+        *bots.c["id", "status", "current_version_id", "team_id"],
     )
     .join_from(versions, bots)
     .outerjoin(teams, versions.c.team_id == teams.c.id)
@@ -75,16 +45,30 @@ def by_id(db: Connection, ids: set[int] | None = None) -> dict[int, Version]:
 
 
 def snapshot(db: Connection) -> str:
-    """Changes whenever `by_id` would, but is one row.
+    """Changes whenever `by_id` would.
 
-    SQLite gives up the interpreter at every row, and a busy referee is slow to give it back.
+    One row, because sqlite3 releases the GIL for each row and retaking it is slow under load.
     """
     return db.scalar(_SNAPSHOT) or ""
 
 
+def _is_named(name: str) -> ColumnElement[bool]:
+    return bots.c.name_key == name.lower() if name.isprintable() else false()
+
+
 def versions_of(db: Connection, name: str) -> list[Version]:
     """Oldest first. Empty if there is no such bot."""
-    return _find(db, bots.c.name_key == name.lower()) if name.isprintable() else []
+    return _find(db, _is_named(name))
+
+
+def labelled(db: Connection, name: str, label: str) -> Version | None:
+    return next(iter(_find(db, _is_named(name), versions.c.label == label)), None)
+
+
+def current(db: Connection, name: str) -> Version | None:
+    """For a bot that has no current version, its newest."""
+    found = _find(db, _is_named(name), versions.c.id == bots.c.current_version_id)
+    return next(reversed(found or versions_of(db, name)), None)
 
 
 def entrants(db: Connection) -> list[Version]:
@@ -101,27 +85,14 @@ def add_version(
     db: Connection, name: str, label: str, source: Source, bundle: str, maker_id: int | None
 ) -> Version:
     """Makes the bot too if need be, as a guest. A version that exists is returned as it is."""
-    known = versions_of(db, name)
-    if existing := next((version for version in known if version.label == label), None):
+    if existing := labelled(db, name, label):
         return existing
-    bot_id = known[0].bot_id if known else _add_bot(db, name)
-    db.execute(
-        insert(versions).values(
-            bot_id=bot_id,
-            label=label,
-            source=source,
-            bundle=bundle,
-            team_id=maker_id,
-            created_at=now(),
-        )
+    bot_id = db.scalar(select(bots.c.id).where(_is_named(name))) or insert_row(
+        db, bots, name=name, name_key=name.lower(), status=Status.GUEST
     )
-    return versions_of(db, name)[-1]
-
-
-def _add_bot(db: Connection, name: str) -> int:
-    statement = insert(bots).values(name=name, name_key=name.lower(), status=Status.GUEST)
-    bot_id: int = db.execute(statement.returning(bots.c.id)).scalar_one()
-    return bot_id
+    row = {"label": label, "source": source, "bundle": bundle, "team_id": maker_id}
+    version_id = insert_row(db, versions, bot_id=bot_id, created_at=now(), **row)
+    return by_id(db, {version_id})[version_id]
 
 
 def make_current(db: Connection, version: Version) -> None:

@@ -7,9 +7,9 @@ from typing import IO
 
 from sqlalchemy import Connection, func, insert, select
 
+from gwhist_server.model.limits import CHUNK_BYTES
+from gwhist_server.store.database import Database
 from gwhist_server.store.schema import bundle_chunks, versions
-
-CHUNK_BYTES = 2**19
 
 
 def exists(db: Connection, digest: str) -> bool:
@@ -19,6 +19,7 @@ def exists(db: Connection, digest: str) -> bool:
 
 def save(db: Connection, digest: str, archive: IO[bytes]) -> None:
     if not exists(db, digest):
+        archive.seek(0)
         for position, data in enumerate(iter(partial(archive.read, CHUNK_BYTES), b"")):
             db.execute(
                 insert(bundle_chunks), {"digest": digest, "position": position, "data": data}
@@ -31,15 +32,12 @@ def bytes_of_team(db: Connection, team_id: int) -> int:
     return db.scalar(query.where(bundle_chunks.c.digest.in_(digests))) or 0
 
 
-def chunk(db: Connection, digest: str, position: int) -> bytes | None:
-    """None after the last."""
+def chunks(database: Database, digest: str) -> Iterator[bytes]:
+    """Each in a transaction of its own, so that a slow reader holds none open."""
     query = select(bundle_chunks.c.data).where(bundle_chunks.c.digest == digest)
-    data: bytes | None = db.scalar(query.where(bundle_chunks.c.position == position))
-    return data
-
-
-def chunks(db: Connection, digest: str) -> Iterator[bytes]:
     for position in count():
-        if (data := chunk(db, digest, position)) is None:
+        with database.read() as db:
+            data = db.scalar(query.where(bundle_chunks.c.position == position))
+        if data is None:
             return
         yield data

@@ -7,21 +7,26 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy import Connection, Engine, Table, insert, inspect, text
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
-from gwhist_server.errors import DISK_FULL, ArenaError, BadInput, Outage
+from gwhist_server.errors import ArenaError, BadInput, Outage
 from gwhist_server.store.schema import metadata
 from gwhist_server.text import one_line
 
-REVISIONS = ("v1",)
-"""Oldest first. Listed here because Alembic is slow to import, and seldom needed."""
-
-_FULL = ("disk is full", "No space left")
+REVISIONS = ("v1", "v2")
+"""Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""
 
 
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def insert_row(db: Connection, table: Table, /, **row: object) -> int:
+    """Returns the new id. RETURNING would need SQLite 3.35, and RHEL 9 has 3.34."""
+    key = db.execute(insert(table), row).inserted_primary_key
+    assert key is not None
+    return int(key[0])
 
 
 class Database(ABC):
@@ -51,8 +56,16 @@ class Database(ABC):
         """Become the one arena that plays matches for this database, until it is closed."""
 
     @abstractmethod
+    def is_claimed(self) -> bool:
+        """By any arena, as far as the database knows."""
+
+    @abstractmethod
     def check(self) -> None:
         """Raises Outage if it is out of reach, or if the claim on it has been lost."""
+
+    def examine(self) -> None:
+        """A thorough `check`, which changes nothing."""
+        self.check()
 
     @abstractmethod
     def copy_to(self, file: Path) -> None:
@@ -64,18 +77,19 @@ class Database(ABC):
     @abstractmethod
     def _writing(self) -> AbstractContextManager[Connection]: ...
 
-    def _upgrading(self) -> AbstractContextManager[Connection]:
-        return self.write()
+    @abstractmethod
+    def _outage(self, error: DBAPIError, cause: str) -> Outage | None:
+        """For a failure that this kind of database has a code for."""
 
     def upgrade(self) -> None:
         with self.read() as db:
             if self._revision(db) == REVISIONS[-1]:
                 return
-        with self._upgrading() as db:
+        with self.write() as db:
             if self._revision(db):
                 migrate(db)
             else:
-                _create(db)
+                create_tables(db)
 
     def _revision(self, db: Connection) -> str | None:
         if not inspect(db).has_table("alembic_version"):
@@ -98,13 +112,12 @@ class Database(ABC):
             raise BadInput(f"that cannot be stored: {one_line(str(error.orig))}") from error
         except DBAPIError as error:
             cause = one_line(str(error.orig).partition("\n")[0])
-            cause += ": make this user the database's owner" * ("permission denied" in cause)
-            is_full = any(words in cause for words in _FULL)
-            summary = DISK_FULL if is_full else "the database cannot be used"
-            raise Outage(summary, f"{self.label}: {cause}") from error
+            other = Outage("the database cannot be used", f"{self.label}: {cause}")
+            raise self._outage(error, cause) or other from error
 
 
 def migrate(db: Connection) -> None:
+    # Imported late, as it would be 21% of a first command.
     from alembic import command
     from alembic.config import Config
 
@@ -113,8 +126,8 @@ def migrate(db: Connection) -> None:
     command.upgrade(config, "head")
 
 
-def _create(db: Connection) -> None:
-    """What `migrate` would make of an empty database, without the wait for Alembic."""
+def create_tables(db: Connection) -> None:
+    """What `migrate` would make of an empty database. It spares a first command that 21%."""
     metadata.create_all(db, checkfirst=False)
     db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
     db.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": REVISIONS[-1]})

@@ -2,70 +2,36 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, insert, or_, select, update
 
 from gwhist_server.model.format import Format
-from gwhist_server.model.record import Fault, Hand, MatchKind, Outcome, Record, hash_of
+from gwhist_server.model.match import Match, MatchKind, Result
+from gwhist_server.model.record import Fault, Hand, Outcome, Record, hash_of
 from gwhist_server.store import facts, packing
-from gwhist_server.store.database import now
-from gwhist_server.store.schema import matches, records
+from gwhist_server.store.database import insert_row, now
+from gwhist_server.store.schema import matches, records, versions
 
 _EPOCH = "results_epoch"
+_RESULTS = select(  # In the order of Result's fields.
+    *matches.c["id", "first_id", "second_id", "outcome", "first_points", "second_points"],
+    *matches.c["first_won", "second_won", "first_rated_wins", "second_rated_wins", "faults"],
+    *matches.c["rated", "cycle", "tournament_id", "kind", "rules", "key_hash", "note"],
+    matches.c.finished_at,
+)
 
 
-class Result(NamedTuple):
-    """The numbers of a match, as standings and ratings need them."""
-
-    id: int
-    first_id: int
-    second_id: int
-    outcome: str
-    rated: bool
-    first_points: float
-    second_points: float
-    first_won: int
-    second_won: int
-    first_rated_wins: int
-    second_rated_wins: int
-    first_faulted: bool
-    second_faulted: bool
-
-
-@dataclass(frozen=True)
-class Summary:
-    id: int
-    kind: str
-    tournament_id: int | None
-    version_ids: tuple[int, int]
-    rules: str
-    outcome: str
-    points: tuple[float, float]
-    hands_won: tuple[int, int]
-    rated: bool
-    key_hash: bytes
-    faults: list[Fault]
-    note: str
-    finished_at: str
-
-
-def add(
-    db: Connection,
-    record: Record,
-    version_ids: tuple[int, int],
-    kind: MatchKind,
-    tournament_id: int | None = None,
-    cycle: int | None = None,
-) -> int:
+def add(db: Connection, match: Match, record: Record) -> int:
+    kind, version_ids = match.kind, match.version_ids
     official = kind in (MatchKind.TOURNAMENT, MatchKind.LADDER)
     rated = official and record.outcome == Outcome.PLAYED
     row: dict[str, object] = {
         "kind": kind,
-        "tournament_id": tournament_id,
-        "cycle": cycle,
+        "tournament_id": match.tournament_id,
+        "cycle": match.round,
         "rules": record.format.rules,
         "outcome": record.outcome,
         "official": official,
@@ -83,7 +49,7 @@ def add(
             f"{prefix}_rated_wins": record.rated_wins[side],
             f"{prefix}_faulted": any(fault.side == side for fault in record.faults),
         }
-    match_id: int = db.execute(insert(matches).returning(matches.c.id), row).scalar_one()
+    match_id = insert_row(db, matches, **row)
     bulk = {
         "match_id": match_id,
         "format": json.dumps(asdict(record.format)),
@@ -145,31 +111,20 @@ def tournament_results(db: Connection, tournament_id: int, after_id: int) -> Ite
 
 
 def _results(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[Result]:
-    query = select(*matches.c[Result._fields]).where(*conditions).order_by(matches.c.id)
-    return map(Result._make, db.execute(query))
+    return map(_result, db.execute(_RESULTS.where(*conditions).order_by(matches.c.id)))
 
 
-def fixtures_played(db: Connection, tournament_id: int) -> set[tuple[int, frozenset[int]]]:
-    """The cycle and the two version ids of each."""
-    query = select(*matches.c["cycle", "first_id", "second_id"])
-    rows = db.execute(query.where(matches.c.tournament_id == tournament_id))
-    return {(row.cycle, frozenset((row.first_id, row.second_id))) for row in rows}
-
-
-def of_fixture(
-    db: Connection, tournament_id: int, cycle: int | None, version_ids: tuple[int, int]
-) -> int | None:
-    """The id of that match, if it has been stored."""
-    query = select(matches.c.id).filter_by(tournament_id=tournament_id, cycle=cycle)
-    found: int | None = db.scalar(
-        query.filter_by(first_id=version_ids[0], second_id=version_ids[1])
-    )
+def stored_id(db: Connection, match: Match, record: Record) -> int | None:
+    """Set if it is stored already: a commit can succeed though its connection is lost."""
+    query, (first, second) = select(matches.c.id), match.version_ids
+    if match.tournament_id is not None:
+        query = query.filter_by(tournament_id=match.tournament_id, cycle=match.round)
+    elif record.key and match.seed is None:  # A key that no seed gave belongs to one match.
+        query = query.filter_by(key_hash=hash_of(record.key))
+    else:
+        return None
+    found: int | None = db.scalar(query.filter_by(first_id=first, second_id=second))
     return found
-
-
-def with_key(db: Connection, key: bytes) -> int | None:
-    query = select(matches.c.id).where(matches.c.key_hash == hash_of(key))
-    return db.scalar(query) if key else None
 
 
 def newest(
@@ -178,40 +133,28 @@ def newest(
     limit: int,
     before_id: int | None = None,
     tournament_id: int | None = None,
-    involving: Sequence[Collection[int]] = (),
-) -> list[Summary]:
-    """Matches with a version from each collection in `involving`."""
-    query = select(matches).order_by(matches.c.id.desc()).limit(limit)
+    bot_ids: Sequence[int] = (),
+) -> list[Result]:
+    """Matches in which each of those bots played."""
+    query = _RESULTS.order_by(matches.c.id.desc()).limit(limit)
     if before_id is not None:
         query = query.where(matches.c.id < before_id)
     if tournament_id is not None:
         query = query.where(matches.c.tournament_id == tournament_id)
-    for ids in involving:
+    for bot_id in bot_ids:
+        ids = select(versions.c.id).where(versions.c.bot_id == bot_id)
         query = query.where(or_(matches.c.first_id.in_(ids), matches.c.second_id.in_(ids)))
-    return [_summary(row) for row in db.execute(query)]
+    return [_result(row) for row in db.execute(query)]
 
 
-def get(db: Connection, match_id: int) -> Summary | None:
-    row = db.execute(select(matches).where(matches.c.id == match_id)).first()
-    return _summary(row) if row else None
+def get(db: Connection, match_id: int) -> Result | None:
+    row = db.execute(_RESULTS.where(matches.c.id == match_id)).first()
+    return _result(row) if row else None
 
 
-def _summary(row: Row[Any]) -> Summary:
-    return Summary(
-        id=row.id,
-        kind=row.kind,
-        tournament_id=row.tournament_id,
-        version_ids=(row.first_id, row.second_id),
-        rules=row.rules,
-        outcome=row.outcome,
-        points=(row.first_points, row.second_points),
-        hands_won=(row.first_won, row.second_won),
-        rated=row.rated,
-        key_hash=row.key_hash,
-        faults=[Fault(**fault) for fault in json.loads(row.faults)],
-        note=row.note,
-        finished_at=row.finished_at,
-    )
+def _result(row: Row[*tuple[Any, ...]]) -> Result:
+    faults = [] if row[10] == "[]" else [Fault(**fault) for fault in json.loads(row[10])]
+    return Result(row[0], row[1:3], row[3], row[4:6], row[6:8], row[8:10], faults, *row[11:])
 
 
 def cards_of(db: Connection, match_id: int) -> tuple[Format, bytes, list[Hand]]:

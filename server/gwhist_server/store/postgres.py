@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, create_engine, event, insert, make_url, select, text
 from sqlalchemy.exc import DBAPIError
 
-from gwhist_server.errors import ArenaError, Outage
+from gwhist_server.errors import DISK_FULL, ArenaError, Outage
 from gwhist_server.store.database import Database
 from gwhist_server.store.schema import metadata
 from gwhist_server.store.sqlite import SQLite
@@ -17,6 +17,12 @@ from gwhist_server.text import database_label
 # Advisory locks belong to a whole database, and each of its schemas can hold an arena.
 _WRITE_LOCK = text("SELECT pg_advisory_xact_lock(hashtext('gwhist'), hashtext(current_schema()))")
 _CLAIM = text("SELECT pg_try_advisory_lock(hashtext('gwhist play'), hashtext(current_schema()))")
+_CLAIMED = text(
+    "SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database "
+    "WHERE locktype = 'advisory' AND datname = current_database() "
+    "AND classid = hashtext('gwhist play')::oid AND objid = hashtext(current_schema())::oid"
+)
+_DISK_FULL, _NO_PRIVILEGE = "53100", "42501"
 # So that each end notices within half a minute that the other has vanished.
 _CLIENT_DEFAULTS = {
     "connect_timeout": "10",
@@ -58,7 +64,7 @@ class Postgres(Database):
         """Holds the claim and does all the writing, so nothing is written without the claim."""
 
     def close(self) -> None:
-        self._let_go()
+        self._release_claim()
         super().close()
 
     def upgrade(self) -> None:
@@ -76,11 +82,16 @@ class Postgres(Database):
                 )
             self._is_claimed = True
 
+    def is_claimed(self) -> bool:
+        with self.read() as db:
+            return bool(db.scalar(_CLAIMED))
+
     def check(self) -> None:
         with self.write():
             pass
 
     def copy_to(self, file: Path) -> None:
+        self.upgrade()
         with closing(SQLite(file)) as copy:
             copy.upgrade()
             with self.read() as source, copy.write() as destination:
@@ -88,6 +99,13 @@ class Postgres(Database):
                     query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
                     for rows in source.execute(query).mappings().partitions():
                         destination.execute(insert(table), list(map(dict, rows)))
+
+    def _outage(self, error: DBAPIError, cause: str) -> Outage | None:
+        code = getattr(error.orig, "sqlstate", None)
+        if code == _NO_PRIVILEGE:
+            remedy = "make this user the database's owner"
+            return Outage("the database cannot be used", f"{self.label}: {cause}: {remedy}")
+        return Outage(DISK_FULL, f"{self.label}: {cause}") if code == _DISK_FULL else None
 
     @contextmanager
     def _reading(self) -> Iterator[Connection]:
@@ -113,7 +131,7 @@ class Postgres(Database):
                 holder.rollback()
             finally:
                 if holder.invalidated:
-                    self._let_go()
+                    self._release_claim()
 
     def _take_claim(self) -> Connection | None:
         connection = self._engine.connect()
@@ -127,7 +145,7 @@ class Postgres(Database):
                 connection.close()
         return self._holder
 
-    def _let_go(self) -> None:
+    def _release_claim(self) -> None:
         holder, self._holder = self._holder, None
         if holder:
             with suppress(DBAPIError):

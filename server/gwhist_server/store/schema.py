@@ -79,6 +79,8 @@ tournaments = Table(
     Column("created_at", Text, nullable=False),
     Column("bots", Integer, nullable=False),
     Column("matches_done", Integer, nullable=False),
+    Column("pairing", Text, nullable=False, server_default="round_robin"),
+    Column("matches_total", Integer, nullable=False, server_default="0"),
 )
 
 entries = Table(
@@ -98,6 +100,7 @@ matches = Table(
     Column("id", Integer, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("tournament_id", ForeignKey("tournaments.id")),
+    # The pairing's round, which in a round robin is the cycle.
     Column("cycle", Integer),
     Column("first_id", ForeignKey("versions.id"), nullable=False),
     Column("second_id", ForeignKey("versions.id"), nullable=False),

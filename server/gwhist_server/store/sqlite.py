@@ -7,8 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DBAPIError
 
-from gwhist_server.store.database import Database
+from gwhist_server.errors import DISK_FULL, DatabaseDamaged, Outage
+from gwhist_server.locks import lock
+from gwhist_server.store import sqlite_file
+from gwhist_server.store.database import Database, create_tables
 
 _BUSY_S = 30
 
@@ -24,19 +28,68 @@ class SQLite(Database):
         event.listen(engine, "connect", _tune)
         super().__init__(engine, str(file))
         self._file = file
+        self._damage: DatabaseDamaged | None = None
+
+    def upgrade(self) -> None:
+        if not self._file.exists():
+            self._create()
+        self._check_file()
+        super().upgrade()
+
+    def examine(self) -> None:
+        self._check_file()
+        with self._file_errors():
+            sqlite_file.check_pages(self._file)
+
+    def _check_file(self) -> None:
+        with self._file_errors():
+            sqlite_file.check_size(self._file)
+        with self.read() as db:
+            if not self._revision(db):
+                raise DatabaseDamaged(self.label, "it has none of gwhist's tables")
+
+    def _create(self) -> None:
+        """Under another name, so that a file without tables always means damage."""
+        draft = self._file.with_suffix(".new")
+        with lock(self._file.with_name("upgrade.lock")):
+            if not self._file.exists():
+                draft.unlink(missing_ok=True)
+                with closing(SQLite(draft)) as new, new.write() as db:
+                    create_tables(db)
+                with self._file_errors():
+                    sqlite_file.use_wal(draft)
+                draft.replace(self._file)
 
     def claim(self) -> None:
         """The lock on the data folder covers the file in it."""
 
+    def is_claimed(self) -> bool:
+        return False
+
     def check(self) -> None:
-        """A file's failure shows when it is written."""
+        if self._damage:
+            raise self._damage
 
     def copy_to(self, file: Path) -> None:
-        with self._explaining(), self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
-        # Otherwise a restored arena's readers would hold up its writer.
-        with closing(sqlite3.connect(file)) as copy:
-            copy.execute("PRAGMA journal_mode=WAL")
+        with self._file_errors():
+            sqlite_file.check_size(self._file)
+            sqlite_file.copy(self._file, file)
+
+    @contextmanager
+    def _file_errors(self) -> Iterator[None]:
+        """Explains errors from sqlite3 itself as those through SQLAlchemy are."""
+        with self._explaining():
+            try:
+                yield
+            except sqlite3.Error as error:
+                raise DBAPIError(None, None, error) from error
+
+    def _outage(self, error: DBAPIError, cause: str) -> Outage | None:
+        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            self._damage = DatabaseDamaged(self.label, cause)
+            return self._damage
+        return Outage(DISK_FULL, f"{self.label}: {cause}") if code == sqlite3.SQLITE_FULL else None
 
     @contextmanager
     def _reading(self) -> Iterator[Connection]:
@@ -46,20 +99,10 @@ class SQLite(Database):
 
     @contextmanager
     def _writing(self) -> Iterator[Connection]:
+        self.check()
         with self._engine.connect() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
-
-    @contextmanager
-    def _upgrading(self) -> Iterator[Connection]:
-        from filelock import FileLock  # Most commands never get here.
-
-        # Changing the journal mode does not wait for another process, as writes do.
-        with FileLock(self._file.with_name("upgrade.lock")):
-            with self._explaining(), self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            with self.write() as connection:
-                yield connection
 
 
 def _tune(connection: Any, _record: object) -> None:

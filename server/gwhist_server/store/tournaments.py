@@ -2,77 +2,26 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from enum import StrEnum
+from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, insert, select, update
+from sqlalchemy import Connection, Select, case, insert, select, update
 
 from gwhist_server.model.format import Format
-from gwhist_server.model.program import Program
+from gwhist_server.model.tournament import State, Tournament
+from gwhist_server.model.version import Version
 from gwhist_server.store import bots
-from gwhist_server.store.bots import Source, Version
-from gwhist_server.store.database import now
+from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import entries, tournaments, versions
 
-
-class State(StrEnum):
-    UNFINISHED = "unfinished"
-    FINISHED = "finished"
-    CANCELLED = "cancelled"
-    VOIDED = "voided"
-
-
-@dataclass(frozen=True)
-class Contestant:
-    """A version, and how it is to be run."""
-
-    version: Version
-    sandboxed: bool = False
-    origin: str = ""
-
-    @property
-    def is_remote(self) -> bool:
-        return self.version.source == Source.REMOTE
-
-    @property
-    def program(self) -> Program | None:
-        """None for a remote bot."""
-        version = self.version
-        if self.is_remote:
-            return None
-        built_in = version.name.lower() if version.source == Source.BUILT_IN else ""
-        was_tried = version.source == Source.SUBMITTED
-        return Program(
-            version.name, built_in, version.bundle, self.origin, self.sandboxed, was_tried
-        )
-
-
-@dataclass(frozen=True)
-class Tournament:
-    id: int
-    state: str
-    format: Format
-    cycles: int
-    jobs: int | None
-    seed: str | None
-    created_at: str
-    bots: int
-    matches_done: int
-
-    @property
-    def matches_total(self) -> int:
-        return self.cycles * self.bots * (self.bots - 1) // 2
-
-
 _TOURNAMENTS = select(tournaments).order_by(tournaments.c.id.desc())
+_DONE, _TOTAL = tournaments.c.matches_done, tournaments.c.matches_total
+_UNFINISHED = update(tournaments).where(tournaments.c.state == State.UNFINISHED)
 
 
 def _read(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Tournament]:
-    return [
-        Tournament(row[0], row[1], Format(**json.loads(row[2])), *row[3:])
-        for row in db.execute(query)
-    ]
+    rows = [row._asdict() for row in db.execute(query)]
+    return [Tournament(Format(**json.loads(row.pop("format"))), **row) for row in rows]
 
 
 def get(db: Connection, tournament_id: int) -> Tournament | None:
@@ -86,51 +35,31 @@ def newest(
     return _read(db, query.limit(limit))
 
 
-def state_of(db: Connection, tournament_id: int) -> str | None:
-    query = select(tournaments.c.state).where(tournaments.c.id == tournament_id)
-    state: str | None = db.scalar(query)
-    return state
-
-
-def add(
-    db: Connection,
-    field: Sequence[Contestant],
-    format: Format,
-    *,
-    cycles: int,
-    jobs: int | None,
-    seed: str | None,
-) -> Tournament:
-    statement = insert(tournaments).values(
-        state=State.UNFINISHED,
-        format=json.dumps(asdict(format)),
-        cycles=cycles,
-        jobs=jobs,
-        seed=seed,
-        created_at=now(),
-        bots=len(field),
-        matches_done=0,
-    )
-    tournament_id = db.execute(statement.returning(tournaments.c.id)).scalar_one()
+def add(db: Connection, tournament: Tournament, field: Sequence[Version]) -> Tournament:
+    """Returns it with its id and time."""
+    row = asdict(tournament) | {"created_at": now()}
+    row["format"] = json.dumps(row["format"])
+    del row["id"]
+    tournament_id = insert_row(db, tournaments, **row)
     rows = [
         {
             "tournament_id": tournament_id,
             "position": position,
-            "version_id": contestant.version.id,
-            "sandboxed": contestant.sandboxed,
-            "origin": contestant.origin,
+            "version_id": version.id,
+            "sandboxed": version.sandboxed,
+            "origin": version.origin,
         }
-        for position, contestant in enumerate(field)
+        for position, version in enumerate(field)
     ]
     db.execute(insert(entries), rows)
-    return _read(db, _TOURNAMENTS.where(tournaments.c.id == tournament_id))[0]
+    return replace(tournament, id=tournament_id, created_at=row["created_at"])
 
 
-def field_of(db: Connection, tournament_id: int) -> list[Contestant]:
+def field_of(db: Connection, tournament_id: int) -> list[Version]:
     query = select(entries).where(entries.c.tournament_id == tournament_id)
     rows = db.execute(query.order_by(entries.c.position)).all()
-    versions = bots.by_id(db, {row.version_id for row in rows})
-    return [Contestant(versions[row.version_id], row.sandboxed, row.origin) for row in rows]
+    found = bots.by_id(db, {row.version_id for row in rows})
+    return [replace(found[r.version_id], sandboxed=r.sandboxed, origin=r.origin) for r in rows]
 
 
 def awaited_versions(db: Connection, bot_id: int) -> dict[int, int]:
@@ -144,9 +73,13 @@ def set_state(db: Connection, tournament_id: int, state: State) -> None:
     db.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(state=state))
 
 
-def count_match(db: Connection, tournament: Tournament) -> None:
-    """Call this in the transaction that stores the match."""
-    statement = update(tournaments).where(tournaments.c.id == tournament.id)
-    counted = statement.values(matches_done=tournaments.c.matches_done + 1)
-    if db.scalar(counted.returning(tournaments.c.matches_done)) == tournament.matches_total:
-        set_state(db, tournament.id, State.FINISHED)
+def count_match(db: Connection, tournament_id: int) -> bool:
+    """Call this in the transaction that stores the match. False if the tournament has ended."""
+    total = case((_TOTAL > _DONE, _TOTAL), else_=_DONE + 1)
+    change = _UNFINISHED.values(matches_done=_DONE + 1, matches_total=total)
+    return db.execute(change.where(tournaments.c.id == tournament_id)).rowcount > 0
+
+
+def finish(db: Connection, tournament_id: int) -> None:
+    change = _UNFINISHED.values(state=State.FINISHED, matches_total=_DONE)
+    db.execute(change.where(tournaments.c.id == tournament_id))

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 import gwhist
-from gwhist._internal.channel import open_channel
+from gwhist._internal.channel import Access
 from gwhist.v1.arena_pb2 import GetMetricsRequest
 from gwhist_server.errors import ArenaError
 from gwhist_server.web import api, play, results, team
@@ -40,7 +40,7 @@ def build_app(config: SiteConfig) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = _THREADS
-        with open_channel(config.arena) as app.state.channel:
+        with Access(config.arena).open_channel() as app.state.channel:
             yield
             await app.state.games.close()
 

@@ -3,23 +3,23 @@
 import asyncio
 import logging
 import secrets
-import tempfile
 import time
-from pathlib import Path
 
 from gwhist import Card, Observation
 from gwhist._internal.wire import FAULT_KINDS, unpack_view
 from gwhist.deduce import known_cards
 from gwhist.v1.referee_pb2 import Answer, PlayRequest, PlayResponse, Ready
 from gwhist_server.errors import ArenaError, BadInput, OverLimit
+from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.host import Host
-from gwhist_server.hosting.launch import Priority
 from gwhist_server.model.format import Format
-from gwhist_server.model.program import Program
+from gwhist_server.model.match import Match
+from gwhist_server.model.version import Source, Version
+from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.player import Entry
 from gwhist_server.rpc.documents import Document
-from gwhist_server.tournament.job import play
+from gwhist_server.tasks import cancel_and_wait
 
 _MAX_THINK_S = 600
 _IDLE_S = 120
@@ -35,57 +35,50 @@ class VisitorGame:
     def __init__(self, opponent: str, rules: str) -> None:
         self.moved_at = time.monotonic()
         self._opponent, self._rules = opponent, rules
-        self._requests: asyncio.Queue[PlayRequest] = asyncio.Queue()
+        self._stream = InProcessStream(self._receive)
         self._seen: Observation | None = None
         self._batch_id = 0
         self._result: Document | None = None
-        self._settled = asyncio.Event()
+        self._updated = asyncio.Event()
         self.task = asyncio.create_task(self._play())
-        self.task.add_done_callback(lambda _: self._settled.set())
+        self.task.add_done_callback(lambda _: self._updated.set())
 
     async def state(self) -> Document:
         """Once it is the visitor's turn, or the hand is over."""
-        await self._settled.wait()
+        await self._updated.wait()
         if self._seen is None or (self.task.done() and not self._result):
             raise ArenaError("this hand was called off: deal another")
         return _describe(self._seen) | {"opponent": self._opponent, "result": self._result}
 
     def answer(self, card: Card) -> None:
-        if not (self._settled.is_set() and self._seen and card in self._seen.legal):
+        if not (self._updated.is_set() and self._seen and card in self._seen.legal):
             raise BadInput(f"{card} cannot be played now")
-        self._settled.clear()
+        self._updated.clear()
         self.moved_at = time.monotonic()
         answer = Answer(batch_id=self._batch_id, cards=bytes([card]))
-        self._requests.put_nowait(PlayRequest(answer=answer))
+        self._stream.send(PlayRequest(answer=answer))
 
-    async def read(self) -> bytes:
-        return (await self._requests.get()).SerializeToString()
-
-    async def write(self, message: PlayResponse) -> None:
+    def _receive(self, message: PlayResponse) -> None:
         if message.HasField("match_start"):
             ready = Ready(key_hash=message.match_start.key_hash)
-            self._requests.put_nowait(PlayRequest(ready=ready))
+            self._stream.send(PlayRequest(ready=ready))
         elif message.HasField("batch"):
             self._batch_id = message.batch.id
             self._seen = unpack_view(message.batch.turns[0], self._rules, 0)
-            self._settled.set()
+            self._updated.set()
         for end in message.match_end.finished:
             self._seen = unpack_view(end.view, self._rules, 0)
             self._result = {"won": end.won, "forfeit": FAULT_KINDS.word(end.forfeit)}
-            self._settled.set()
+            self._updated.set()
 
     async def _play(self) -> None:
-        link = Link("visitor")
-        sides: list[Program | Entry] = [
-            Entry("visitor", link),
-            Program(self._opponent, built_in=self._opponent),
-        ]
-        secrets.SystemRandom().shuffle(sides)
+        visitor, bot = Version("visitor", Source.REMOTE), Version(self._opponent, Source.BUILT_IN)
+        link, side = Link(visitor.name), secrets.randbelow(2)
         format = Format(self._rules, hands=1, move_ms=1000 * _MAX_THINK_S, bank_s=0)
-        stream = asyncio.create_task(link.carry(self))
+        stream = asyncio.create_task(link.carry(self._stream))
         try:
-            # A built-in has no bundle, so the cache is never used.
-            await play(sides, format, Host(Path(tempfile.gettempdir())), (Priority(), Priority()))
+            match = Match((bot, visitor) if side else (visitor, bot), format)
+            await run_match(match, {}, Host(), {side: Entry(visitor.name, link)})
         except Exception:
             log.exception("A visitor's hand failed")
         finally:
@@ -120,8 +113,8 @@ def _describe(obs: Observation) -> Document:
 class Games:
     """One for each browser, and only so many in all: each has a bot's process."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
         self._by_visitor: dict[str, VisitorGame] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -131,15 +124,15 @@ class Games:
     async def start(self, visitor: str, opponent: str, rules: str) -> VisitorGame:
         playing = [game for game in self._by_visitor.values() if not game.task.done()]
         leaving = self.of(visitor)
-        if leaving not in playing and playing and len(self._tasks) >= self._most:
+        if leaving not in playing and playing and len(self._tasks) >= self._limit:
             oldest = min(playing, key=lambda game: game.moved_at)
             leaving = oldest if time.monotonic() - oldest.moved_at > _IDLE_S else None
         if leaving:
-            await _end([leaving.task])
-        if sum(not task.done() for task in self._tasks) >= self._most or (
+            await cancel_and_wait([leaving.task])
+        if sum(not task.done() for task in self._tasks) >= self._limit or (
             (mine := self.of(visitor)) and not mine.task.done()
         ):
-            raise OverLimit(f"all {self._most} tables are taken: try again in a minute or two")
+            raise OverLimit(f"all {self._limit} tables are taken: try again in a minute or two")
         self._by_visitor.pop(visitor, None)
         game = self._by_visitor[visitor] = VisitorGame(opponent, rules)
         self._tasks.add(game.task)
@@ -150,12 +143,4 @@ class Games:
         return game
 
     async def close(self) -> None:
-        await _end(list(self._tasks))
-
-
-async def _end(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        if not task.cancelling():  # A second cancellation would cut its cleaning up short.
-            task.cancel()
-    if tasks:
-        await asyncio.wait(tasks)
+        await cancel_and_wait(self._tasks)

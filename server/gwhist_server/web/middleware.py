@@ -1,5 +1,6 @@
 """What holds for every request and response, before any route is looked at."""
 
+import logging
 import re
 import secrets
 import time
@@ -20,6 +21,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+
+log = logging.getLogger(__name__)
 
 
 def new_visitor_id() -> str:
@@ -65,10 +68,12 @@ class SecurityMiddleware:
         if "transfer-encoding" in request.headers:
             return PlainTextResponse("The request must have a Content-Length.", 411)
         is_upload = request.url.path == UPLOAD_PATH
-        most = self._config.limits.upload_mb * MB * is_upload + _FORM_BYTES
-        if int(request.headers.get("content-length", 0)) > most:
+        max_bytes = self._config.limits.upload_mb * MB * is_upload + _FORM_BYTES
+        if int(request.headers.get("content-length", 0)) > max_bytes:
             limit = (
                 f"{self._config.limits.upload_mb} MB" if is_upload else f"{_FORM_BYTES // 1024} KB"
             )
+            if is_upload:
+                log.info("Refused an upload of over %s", limit)
             return PlainTextResponse(f"That is over {limit}, which is the limit.", 413)
         return None

@@ -1,11 +1,9 @@
-"""The site's process. It reads a SiteConfig, prints its port, and serves until its input closes."""
+"""The site's process."""
 
-import gc
+import asyncio
 import logging
-import pickle
+import os
 import socket
-import sys
-import threading
 
 import uvicorn
 
@@ -15,11 +13,13 @@ from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.render import load_templates
 
 _MAX_CONNECTIONS = 2_000
+_serving: list[asyncio.Task[None]] = []
 
 
-def main() -> None:
-    config: SiteConfig = pickle.load(sys.stdin.buffer)
+def start(config: SiteConfig) -> int:
+    """Returns the port, and goes on serving in the background until the process is stopped."""
     logging.basicConfig(format="%(asctime)s Site: %(message)s", level=logging.ERROR)
+    logging.getLogger("gwhist_server").setLevel(logging.INFO)
     listener = open_port(config.host, config.port)
     # asyncio sets this only on its own sockets, and without it every answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -37,17 +37,17 @@ def main() -> None:
         )
     )
 
-    def stop_with_the_arena() -> None:
-        sys.stdin.read()
-        logging.disable()  # Requests that are cut short now are no error.
-        server.should_exit = True
-
-    threading.Thread(target=stop_with_the_arena, daemon=True).start()
     load_templates()
-    gc.freeze()
-    print(listener.getsockname()[1], flush=True)
-    server.run([listener])
+    _serving.append(asyncio.create_task(_serve(server, listener)))
+    return int(listener.getsockname()[1])
 
 
-if __name__ == "__main__":
-    main()
+async def _serve(server: uvicorn.Server, listener: socket.socket) -> None:
+    try:
+        await server.serve([listener])
+    except asyncio.CancelledError:
+        logging.disable()  # Requests that are cut short now are no error.
+        raise
+    except BaseException:
+        logging.exception("It failed")
+    os._exit(1)  # So that the arena starts it again.

@@ -1,21 +1,21 @@
 """Keeps the site running in a process of its own, at low priority.
 
-Pages and the solver then share neither the referee's interpreter nor a bot's turn on a core.
+Pages and the solver then take no time from the referee or from bots.
 """
 
 import asyncio
 import logging
-import pickle
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from gwhist_server.arena.settings import Settings
 from gwhist_server.errors import ArenaError
-from gwhist_server.hosting.helper import start_helper, stop_helper
+from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.launch import BACKGROUND
 from gwhist_server.rpc.listening import split_address, web_address, why_not
 from gwhist_server.rpc.serving import Addresses
+from gwhist_server.tasks import Supervisor
 from gwhist_server.web.config import SiteConfig
 
 _RESTART_S = 1
@@ -34,43 +34,39 @@ async def running_site(settings: Settings, addresses: Addresses) -> AsyncIterato
         if settings.web:
             raise ArenaError(f"cannot listen on {address}{reason}: choose another with --web")
         port = 0  # Nobody asked for the default port, and another arena may have it.
-    keeper = _Keeper(
-        SiteConfig(
-            host,
-            port,
-            addresses.local,
-            addresses.public,
-            str(settings.tls_cert) if settings.tls_cert else None,
-            str(settings.tls_key) if settings.tls_key else None,
-            settings.limits,
-            settings.web_games,
-        )
+    cert, key = (str(file) if file else None for file in (settings.tls_cert, settings.tls_key))
+    config = SiteConfig(
+        host,
+        port,
+        addresses.local,
+        addresses.public,
+        cert,
+        key,
+        settings.limits,
+        settings.web_games,
     )
-    if not await keeper.start():
-        raise ArenaError("the site did not start: see above, or go without it with --web off")
-    watching = asyncio.create_task(keeper.restart_when_it_dies())
-    try:
-        yield f"{'https' if settings.tls_cert else 'http'}://{host}:{keeper.config.port}/"
-    finally:
-        watching.cancel()
-        await stop_helper(keeper.process)
+    site, tasks = Child("gwhist_server.web.process:start", BACKGROUND.prefix()), Supervisor()
 
-
-class _Keeper:
-    def __init__(self, config: SiteConfig) -> None:
-        self.config = config
-
-    async def start(self) -> bool:
-        self.process = await start_helper("gwhist_server.web.process", BACKGROUND)
-        assert self.process.stdin and self.process.stdout
-        self.process.stdin.write(pickle.dumps(self.config))
-        if port := await self.process.stdout.readline():
-            self.config = replace(self.config, port=int(port))
-        return bool(port)
-
-    async def restart_when_it_dies(self) -> None:
+    async def restart_when_it_dies() -> None:
         while True:
-            status = await self.process.wait()
+            status = await site.wait()
             log.warning("The site stopped with status %s, and will be started again.", status)
             await asyncio.sleep(_RESTART_S)
-            await self.start()
+            try:
+                await site.call(config)
+            except ChildFailed:
+                await site.stop()  # Or it would be taken for a site that runs.
+                raise
+
+    try:
+        try:
+            config = replace(config, port=await site.call(config))
+        except ChildFailed as failure:
+            raise ArenaError(
+                f"the site did not start ({failure}): go without it with --web off"
+            ) from None
+        tasks.keep_running("the site", restart_when_it_dies)
+        yield f"{'https' if settings.tls_cert else 'http'}://{host}:{config.port}/"
+    finally:
+        await tasks.cancel_all()
+        await site.stop()

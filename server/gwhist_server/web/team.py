@@ -1,36 +1,25 @@
 """My team: signing in, uploading, practising and reading logs."""
 
-import asyncio
-import shutil
-import tempfile
-from functools import partial
-from pathlib import Path, PureWindowsPath
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 
 import grpc
 from fastapi import APIRouter, Form, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
-from starlette.datastructures import UploadFile
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
-from gwhist_server.errors import ArenaError, BadInput, OverLimit, Unauthenticated
-from gwhist_server.hosting.bundle import pack
-from gwhist_server.hosting.cleanup import scratch_folder
+from gwhist_server.errors import ArenaError, BadInput, Unauthenticated
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
-from gwhist_server.model.limits import Limits
-from gwhist_server.rpc.client import CHUNK_BYTES, Client
-from gwhist_server.text import check_bot_name, slug
-from gwhist_server.web.context import CSRF_FIELD, Context, CsrfField, RequestContext
+from gwhist_server.rpc.client import Client
+from gwhist_server.web.context import Context, CsrfField, RequestContext
 from gwhist_server.web.middleware import UPLOAD_PATH
+from gwhist_server.web.upload import forward_upload
 
 _LATEST_MATCHES = 20
-_MAX_UPLOAD_S = 3600
 _Field = Annotated[str, Form()]
 
 router = APIRouter()
-_uploading: set[str] = set()
 
 
 @router.get("/team")
@@ -90,51 +79,15 @@ def sign_out(context: Context, csrf_token: CsrfField = "") -> Response:
 @router.post(UPLOAD_PATH)
 async def submit(context: Context) -> Response:
     # The body is read last, so that a stranger cannot make the site store anything.
-    if not (token := context.token.strip()):
+    if not context.token.strip():
         raise Unauthenticated("sign in to upload a bot")
-    await run_in_threadpool(context.client.GetIdentity, pb.GetIdentityRequest())
-    if token in _uploading:
-        raise OverLimit("your team has an upload under way: wait for it to end")
-    _uploading.add(token)
     try:
-        async with asyncio.timeout(_MAX_UPLOAD_S):
-            form = await context.request.form(max_files=1, max_fields=4)
-        try:
-            context.check_csrf(form.get(CSRF_FIELD))
-            return await run_in_threadpool(
-                _submit, context, form.get("file"), str(form.get("name", ""))
-            )
-        finally:
-            await form.close()
-    finally:
-        _uploading.discard(token)
-
-
-def _submit(context: RequestContext, upload: object, name: str) -> Response:
-    try:
-        with tempfile.TemporaryFile() as archive:
-            name = _pack(upload, archive, name.strip(), context.config.limits)
-            archive.seek(0)
-            chunks = iter(partial(archive.read, CHUNK_BYTES), b"")
-            trial = context.client.SubmitBot(
-                pb.SubmitBotRequest(name=name, chunk=c) for c in chunks
-            )
-    except (ArenaError, grpc.RpcError) as error:
-        return _team_page(context, 400, problem=_reason(error))
-    return _team_page(context, trial=trial)
-
-
-def _pack(upload: object, archive: IO[bytes], name: str, limits: Limits) -> str:
-    """Returns the bot's name."""
-    written = PureWindowsPath(upload.filename or "" if isinstance(upload, UploadFile) else "")
-    if not isinstance(upload, UploadFile) or written.suffix.lower() not in (".py", ".zip"):
-        raise BadInput("choose a .py file, or a .zip of your bot's folder")
-    with scratch_folder() as folder:
-        file = Path(folder, slug(written.stem) + written.suffix)
-        with file.open("wb") as copy:
-            shutil.copyfileobj(upload.file, copy)
-        bundle = pack(file, archive, limits, alone=True)
-    return check_bot_name(name or bundle.manifest.name or file.stem)
+        trial = await forward_upload(context)
+    except grpc.RpcError as error:
+        if error.code() == grpc.StatusCode.UNAUTHENTICATED:
+            raise
+        return await run_in_threadpool(_team_page, context, 400, problem=_reason(error))
+    return await run_in_threadpool(_team_page, context, trial=trial)
 
 
 @router.post("/team/practice")

@@ -1,6 +1,7 @@
 """gwhist check"""
 
 import asyncio
+from contextlib import ExitStack, nullcontext
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -10,10 +11,15 @@ from gwhist_server.cli.author.local_bot import built_in_named
 from gwhist_server.cli.bot_argument import packed, path_in
 from gwhist_server.cli.output.console import print_json, say
 from gwhist_server.errors import ArenaError
+from gwhist_server.execution.match_runner import run_match
+from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
+from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.format import Format
-from gwhist_server.model.program import Program
+from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
+from gwhist_server.model.version import Source, Version
 from gwhist_server.rpc.documents import Document
 from gwhist_server.text import counted
 
@@ -33,8 +39,6 @@ def check(
     bank_s: options.BankS = None,
 ) -> None:
     """Play a short match as an arena would, and report faults and timing. Nothing is stored."""
-    from gwhist_server.hosting.sandbox import sandbox_problem
-
     format = options.match_format(hands, None, tables, rules, move_ms, bank_s)
     unavailable = "you gave --no-sandbox" if no_sandbox else sandbox_problem()
     name, record = _play(bot, format, sandboxed=not unavailable)
@@ -63,23 +67,21 @@ def check(
 
 
 def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Record]:
-    from gwhist_server.hosting.host import Host
-    from gwhist_server.tournament.job import play
-    from gwhist_server.tournament.pool import Worker
-
-    with scratch_folder() as cache:
+    with scratch_folder() as folder, ExitStack() as stack:
         if path := path_in(argument):
-            with packed(path) as bot:
-                bot.save_in(cache)
-                origin = "" if sandboxed else bot.origin
-                program = Program(bot.name, "", bot.bundle.digest, origin, sandboxed)
+            files = stack.enter_context(packed(path))
+            bot = files.version(sandboxed=sandboxed)
         else:
-            name = built_in_named(argument)
-            program = Program(name, built_in=name, sandboxed=sandboxed)
-        host = Host(cache, allow_requirements=True)
-        sides = program, Program("random", built_in="random")
-        with Worker(has_room=True).priorities() as priorities:
-            return program.name, asyncio.run(play(sides, format, host, priorities))
+            bot = Version(built_in_named(argument), Source.BUILT_IN, sandboxed=sandboxed)
+        host = Host(allow_requirements=True, hidden=(folder,), pin_cores=True)
+        cache = BundleCache(folder, lambda _: files.chunks())
+        match = Match((bot, Version("random", Source.BUILT_IN)), format)
+
+        async def play() -> Record:
+            async with cache.lend(bot, host) if bot.bundle else nullcontext() as loan:
+                return await run_match(match, {0: loan.build} if loan else {}, host)
+
+        return bot.name, asyncio.run(play())
 
 
 def _print(report: Document, format: Format, no_sandbox_because: str | None) -> None:

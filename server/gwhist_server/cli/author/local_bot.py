@@ -4,7 +4,7 @@ import importlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +14,13 @@ from gwhist._internal.loader import BotNotFound, find_bot_class, load_bot_class
 from gwhist._internal.stream import MatchPlayer
 from gwhist.v1.referee_pb2 import MatchStart
 from gwhist_bots import BUILT_INS
+from gwhist_server.cli.author.relay import relay_for
 from gwhist_server.cli.bot_argument import packed, path_in
 from gwhist_server.cli.output.console import remark
 from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.bundle import unpack
+from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
-from gwhist_server.model.program import Program
 from gwhist_server.text import quoted
 
 
@@ -49,22 +50,19 @@ def local_bot(argument: str) -> Iterator[LocalBot]:
         found = find_bot_class(importlib.import_module(BUILT_INS[name]), name)
         yield LocalBot(name, "", partial(Driver, found), found)
         return
-    with scratch_folder() as scratch, chdir(Path.cwd()):
-        with packed(path) as files:
-            name, bundle, origin = files.name, files.bundle, files.origin
-            archive = files.save_in(scratch)
+    with scratch_folder() as scratch, chdir(Path.cwd()), packed(path) as files:
+        name, bundle = files.name, files.bundle
         if bundle.manifest.command or bundle.manifest.build:
-            from gwhist_server.cli.author.relay import relay_for  # It loads the whole referee.
-
+            cache = BundleCache(scratch, lambda _: files.chunks())
             yield LocalBot(
-                name, bundle.digest, relay_for(Program(name, bundle=bundle.digest), archive.parent)
+                name, bundle.digest, relay_for(replace(files.version(), origin=""), cache)
             )
             return
         # In place if possible, so that a debugger's breakpoints are in the files that run.
-        script = Path(origin) if origin else path.absolute() / bundle.manifest.python_file
+        script = Path(files.origin or path.absolute() / bundle.manifest.python_file)
         if not script.is_file():
-            unpack(archive, archive.parent / name)
-            script = archive.parent / name / bundle.manifest.python_file
+            unpack(files.archive, scratch / name)
+            script = scratch / name / bundle.manifest.python_file
         try:
             found = _load(script, name)
             yield LocalBot(name, bundle.digest, partial(Driver, found), found)

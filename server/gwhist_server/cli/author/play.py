@@ -1,27 +1,29 @@
 """gwhist play"""
 
-import sys
-from itertools import count
+import asyncio
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Annotated
 
 from typer import Argument, Option
 
-from gwhist import Card, Game, IllegalPlay, Observation
-from gwhist._cards import BY_NUMBER
-from gwhist._game import view_of
-from gwhist._internal.stream import MatchPlayer
-from gwhist._internal.wire import pack_view
-from gwhist.v1.referee_pb2 import Batch, Failure, HandEnd, MatchEnd, MatchStart
+from gwhist import DECK
+from gwhist._internal.stream import Responder
+from gwhist.v1.referee_pb2 import MatchEnd, PlayRequest, PlayResponse
 from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import local_bot
-from gwhist_server.cli.output.console import console, remark, say
+from gwhist_server.cli.author.person import Person
+from gwhist_server.cli.output.console import remark, say
 from gwhist_server.errors import ArenaError
 from gwhist_server.model.format import Format
-from gwhist_server.model.record import hash_of, seat_of
-from gwhist_server.referee.deals import deal, draw_key, rng_seed
+from gwhist_server.referee.deals import draw_key
+from gwhist_server.referee.in_process import InProcessStream
+from gwhist_server.referee.link import Link
+from gwhist_server.referee.match import play_match
+from gwhist_server.referee.player import Entry
 
-_BOT, _PERSON = 0, 1
-_NO_HURRY_S = 3600
+_BANK_S = 3600
+_CARDS = {int(card): card for card in DECK}
 
 
 def play(
@@ -33,126 +35,57 @@ def play(
     seed: options.Seed = None,
 ) -> None:
     """Play against a bot yourself, with no clock."""
-    format = Format(rules.value if rules else "standard", hands, tables=1, bank_s=_NO_HURRY_S)
-    key, wins = draw_key(seed), [0, 0]
-    start = MatchStart(
-        key_hash=hash_of(key), format=format.pack(), opponent="you", rng_seed=rng_seed(key, _BOT)
-    )
-    with local_bot(bot) as local:
-        opponent = _Opponent(local.name, local.start_match(start))
+    format = Format(rules.value if rules else "standard", hands, tables=1, bank_s=_BANK_S)
+    with local_bot(bot) as local, closing(_Table(local.name, format, draw_key(seed))) as table:
+        players = Responder(local.start_match), Responder(Person)
         try:
-            opponent.check(opponent.player.ready.failure)
-            say("Type a card, like QH or 10d, or its number in the list. q leaves.", "dim")
-            for number in range(hands):
-                game = Game(*deal(key, number), format.rules)
-                wins[_play_hand(game, number, opponent)] += 1
-                if hands > 1:
-                    say(f"Hands: you {wins[_PERSON]}, {local.name} {wins[_BOT]}.", "bold")
+            for side, message in table.messages():
+                if request := players[side].respond(message):
+                    if side == 0:
+                        _check_bot(local.name, message, request)
+                    table.streams[side].send(request)
         except EOFError:
             say("\nYou left the table.")
         finally:
-            verdict = "WON" if wins[0] > wins[1] else "LOST" if wins[0] < wins[1] else "DRAWN"
-            opponent.player.finish(
-                MatchEnd(
-                    verdict=f"VERDICT_{verdict}",
-                    hands_won=wins[0],
-                    hands_lost=wins[1],
-                    key=key,
-                    finished=opponent.finished,
-                )
-            )
+            players[0].finish(MatchEnd(verdict="VERDICT_NO_RESULT"))
 
 
-class _Opponent:
-    def __init__(self, name: str, player: MatchPlayer) -> None:
-        self.name, self.player = name, player
-        self.finished: list[HandEnd] = []
-        self._ids = count(1)
+class _Table:
+    """The referee. Its loop runs only between messages, so no player's thinking is timed."""
 
-    def check(self, *failures: Failure) -> None:
-        for failure in failures:
-            if failure.summary:
-                remark(failure.trace.rstrip())
-                raise ArenaError(f"{self.name} failed: {failure.summary}")
+    def __init__(self, bot: str, format: Format, key: bytes) -> None:
+        self._runner = asyncio.Runner()
+        self._inbox: asyncio.Queue[tuple[int, PlayResponse]] = asyncio.Queue()
+        self.streams = self._stream(0), self._stream(1)
+        loop, entries = self._runner.get_loop(), (Entry(bot, Link(bot)), Entry("you", Link("you")))
+        self._tasks = (
+            *(loop.create_task(entries[side].link.carry(self.streams[side])) for side in (0, 1)),
+            loop.create_task(play_match(entries, format, key)),
+        )
 
-    def play(self, game: Game, number: int) -> None:
-        batch = Batch(id=next(self._ids), time_left=_NO_HURRY_S, finished=self.finished)
-        self.finished.clear()
-        pack_view(view_of(game, game.turn, number), batch.turns.add())
-        answer = self.player.answer(batch)
-        self.check(answer.batch_failure, *answer.failures.values())
-        try:
-            game.play(BY_NUMBER[answer.cards[0]])
-        except (IllegalPlay, LookupError) as error:
-            raise ArenaError(f"{self.name} made an illegal play: {error}") from None
+    def _stream(self, side: int) -> InProcessStream:
+        return InProcessStream(lambda message: self._inbox.put_nowait((side, message)))
 
+    def messages(self) -> Iterator[tuple[int, PlayResponse]]:
+        """Each with the side that it is for, until both have had MatchEnd."""
+        ended = 0
+        while ended < 2:
+            side, message = self._runner.run(self._inbox.get())
+            ended += message.HasField("match_end")
+            yield side, message
 
-def _play_hand(game: Game, number: int, opponent: _Opponent) -> int:
-    """Returns the side that won."""
-    seat = seat_of(_PERSON, number)
-    say(f"\nHand {number}. Trumps are {game.trump.symbol} ({game.trump.name.lower()}).", "bold")
-    while not game.is_over:
-        if game.turn == seat:
-            _show_turn(game.observe(seat), opponent.name)
-            _ask(game)
-        else:
-            opponent.play(game, number)
-        if len(game.plays) % 2 == 0:
-            _show_trick(game.observe(seat), opponent.name)
-    mine, theirs = game.observe(seat).tricks_won
-    say(f"\nYou {'win' if mine > theirs else 'lose'} the hand, {mine} tricks to {theirs}.", "bold")
-    opponent.finished.append(HandEnd(won=theirs > mine))
-    pack_view(view_of(game, 1 - seat, number), opponent.finished[-1].view)
-    return _PERSON if mine > theirs else _BOT
+    def close(self) -> None:
+        self._runner.close()
 
 
-def _show_turn(obs: Observation, name: str) -> None:
-    from gwhist_server.cli.output.cards import show_card, show_hand  # rich is slow to import.
-
-    stake = (
-        ["playing for", show_card(obs.face_up)]
-        if obs.face_up
-        else ["score {}-{}".format(*obs.tricks_won)]
-    )
-    out = console()
-    out.print(f"\nTrick {len(obs.tricks) + 1}, trumps {obs.trump.symbol},", *stake)
-    out.print("  You hold ", show_hand(obs.hand))
-    if obs.led:
-        out.print(f"  {name} leads", show_card(obs.led))
-    out.print(
-        "  Choose   ",
-        *(show_card(card).append(f"({n})", "dim") for n, card in enumerate(obs.legal, 1)),
-    )
-
-
-def _show_trick(obs: Observation, name: str) -> None:
-    from gwhist_server.cli.output.cards import show_card
-
-    trick = obs.tricks[-1]
-    draw = ["You draw", show_card(trick.drawn)] if trick.drawn else []
-    taker = "You take it." if trick.i_won else f"{name} takes it."
-    console().print(" ", show_card(trick.lead), show_card(trick.reply), f" {taker}", *draw)
-    if len(obs.tricks) == 13:
-        say("\nThe stock is gone. Take seven of the next thirteen tricks to win.", "bold")
-
-
-def _ask(game: Game) -> None:
-    while True:
-        typed = input("  > ").strip()
-        if not sys.stdin.isatty():
-            say()
-        if typed.lower() in ("q", "quit", "exit"):
-            raise EOFError
-        by_number = {str(n): card for n, card in enumerate(game.legal, 1)}
-        if len(by_number) == 1:
-            by_number[""] = game.legal[0]
-        if typed.isdigit() and typed not in by_number:
-            say(f"  The list goes from 1 to {len(game.legal)}.")
-            continue
-        try:
-            game.play(by_number.get(typed) or Card.parse(typed))
-            return
-        except ValueError as error:
-            say(
-                f"  {error}".replace("the player's", "your").replace("the player holds", "you hold")
-            )
+def _check_bot(name: str, asked: PlayResponse, request: PlayRequest) -> None:
+    """A fault stops the game, so that its author sees it at once."""
+    answer = request.answer
+    for failure in (request.ready.failure, answer.batch_failure, *answer.failures.values()):
+        if failure.summary:
+            remark(failure.trace.rstrip())
+            raise ArenaError(f"{name} failed: {failure.summary}")
+    for turn in asked.batch.turns:
+        if len(answer.cards) != 1 or answer.cards not in turn.legal:
+            played = " ".join(str(_CARDS.get(number, number)) for number in answer.cards)
+            raise ArenaError(f"{name} made an illegal play: {played or 'no card'}")

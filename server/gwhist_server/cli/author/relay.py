@@ -5,39 +5,40 @@ import asyncio
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from functools import partial
-from pathlib import Path
 
 from gwhist.v1.referee_pb2 import Answer, Batch, Failure, MatchEnd, MatchStart, PlayResponse, Ready
 from gwhist_server.cli.output.console import remark
 from gwhist_server.errors import ArenaError
-from gwhist_server.hosting.build import BuildFailed, prepare
+from gwhist_server.execution.hosted_bot import HostedBot
+from gwhist_server.hosting.build import Build
+from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import Priority
 from gwhist_server.model.format import Format
-from gwhist_server.model.program import Program
+from gwhist_server.model.version import Version
 from gwhist_server.referee.link import Forfeit
-from gwhist_server.tournament.hosted_bot import HostedBot
 
 
-def relay_for(program: Program, cache: Path) -> Callable[[MatchStart], "Relay"]:
-    host = Host(cache)
-    try:
-        asyncio.run(prepare(program, host))
-    except BuildFailed as failure:
-        remark(failure.log.rstrip())
-        raise ArenaError(f"{program.name} cannot play: {failure}") from None
-    return partial(Relay, program, host)
+def relay_for(version: Version, cache: BundleCache) -> Callable[[MatchStart], "Relay"]:
+    async def build() -> Build:
+        async with cache.lend(version, Host()) as loan:
+            return loan.build
+
+    if (built := asyncio.run(build())).problem:
+        remark(built.log.rstrip())
+        raise ArenaError(f"{version.name} cannot play: {built.problem}")
+    return partial(Relay, version, built)
 
 
 class Relay:
-    def __init__(self, program: Program, host: Host, start: MatchStart) -> None:
+    def __init__(self, version: Version, build: Build, start: MatchStart) -> None:
         self._format, self._grace_s = Format.unpack(start.format), start.grace_s
         self._runner, self._stack = asyncio.Runner(), AsyncExitStack()
-        started = HostedBot.started(program, host, Priority())
-        self._bot = self._runner.run(self._stack.enter_async_context(started))
+        self._bot = HostedBot(version, build, Host())
+        self._runner.run(self._stack.enter_async_context(self._bot.running(Priority())))
         self._link = self._bot.entry.link
         try:
-            asking = self._link.start_match(start, host.limits.startup_s, may_postpone=False)
+            asking = self._link.start_match(start, self._bot.entry.startup_s, may_postpone=False)
             self.ready = self._runner.run(asking)
         except Forfeit as forfeit:
             self.ready = Ready(key_hash=start.key_hash, failure=Failure(summary=forfeit.detail))

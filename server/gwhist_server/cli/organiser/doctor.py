@@ -11,10 +11,16 @@ from dataclasses import asdict, dataclass
 import gwhist
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.settings import Settings
+from gwhist_server.arena.startup import cluster_of
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, say
 from gwhist_server.cli.target import Target
 from gwhist_server.errors import ArenaError
+from gwhist_server.execution.cores import default_jobs, usable_cores
+from gwhist_server.hosting.sandbox import sandbox_problem
+from gwhist_server.rpc.listening import credentials_for
+from gwhist_server.store.postgres import Postgres
+from gwhist_server.store.sqlite import SQLite
 from gwhist_server.text import counted
 
 _LOW_DISK_GB = 1
@@ -35,13 +41,11 @@ def doctor(as_json: options.Json = False, data: options.Data = None, db: options
         print_json([asdict(check) for check in checks])
         return
     for check in checks:
-        mark, style = ("ok ", None) if check.ok else ("FIX", "yellow")
+        mark, style = ("ok ", "") if check.ok else ("FIX", "yellow")
         say(f"{mark}  {check.name:<12} {check.detail}", style)
 
 
 def _check_machine() -> Iterator[Check]:
-    from gwhist_server.hosting.sandbox import sandbox_problem
-    from gwhist_server.tournament.cores import default_jobs, usable_cores
 
     system = f"Python {platform.python_version()}, {platform.system()}"
     yield Check("gwhist", True, f"{gwhist.__version__} on {system}")
@@ -81,9 +85,6 @@ def _check_folder(folder: DataFolder) -> Iterator[Check]:
 
 
 def _check_settings(target: Target) -> Iterator[Check]:
-    from gwhist_server.rpc.listening import credentials_for
-    from gwhist_server.store.postgres import Postgres
-
     try:
         credentials_for(settings := target.settings())
     except (ArenaError, OSError) as error:
@@ -91,14 +92,11 @@ def _check_settings(target: Target) -> Iterator[Check]:
         return
     file = target.folder.settings
     yield Check("settings", True, str(file) if file.exists() else "no file, so the defaults")
-    if settings.db:
+    if settings.db or target.folder.database.exists():
         try:
-            with closing(Postgres(settings.db)) as database:
-                database.check()
+            yield Check("database", True, _describe_database(target.folder, settings.db))
         except ArenaError as error:
             yield Check("database", False, error.in_full)
-        else:
-            yield Check("database", True, database.label)
     if settings.cluster:
         try:
             yield Check("cluster", True, asyncio.run(_describe_cluster(settings)))
@@ -106,10 +104,14 @@ def _check_settings(target: Target) -> Iterator[Check]:
             yield Check("cluster", False, str(error))
 
 
-async def _describe_cluster(settings: Settings) -> str:
-    from gwhist_server.arena.core import dask_of
+def _describe_database(folder: DataFolder, url: str | None) -> str:
+    with closing(Postgres(url) if url else SQLite(folder.database)) as database:
+        database.examine()
+        return database.label
 
-    dask = dask_of(settings)
-    assert dask is not None
-    async with dask.connected():
-        return f"{dask.address}, with {counted(len(await dask.workers()), 'worker')}"
+
+async def _describe_cluster(settings: Settings) -> str:
+    cluster = cluster_of(settings)
+    assert cluster is not None
+    async with cluster.connected():
+        return f"{cluster.address}, with {counted(len(await cluster.workers()), 'worker')}"

@@ -15,6 +15,7 @@ from gwhist_server.cli import options
 from gwhist_server.cli.output.console import say
 from gwhist_server.cli.target import Target
 from gwhist_server.errors import NotFound
+from gwhist_server.rpc.listening import credentials_for
 from gwhist_server.text import database_label
 
 
@@ -90,12 +91,15 @@ def serve(
     )
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", force=True)
     logging.getLogger("gwhist_server").setLevel(logging.INFO)
-    with suppress(asyncio.CancelledError):  # It was stopped while it was starting.
+    credentials_for(chosen)  # A mistake in them leaves no folder behind.
+    target.folder.create()
+    # It may be stopped while it is starting.
+    with target.folder.claim(target.folder.serve_lock), suppress(asyncio.CancelledError):
         asyncio.run(_serve_until_stopped(target.folder, chosen, no_sandbox))
 
 
 async def _serve_until_stopped(folder: DataFolder, settings: Settings, no_sandbox: bool) -> None:
-    # Other commands need not load the server.
+    # Imported only once the lock is held, so that a command started meanwhile waits for it.
     from gwhist_server.rpc.serving import serving
     from gwhist_server.web.supervisor import running_site
 

@@ -1,35 +1,63 @@
 """Printing. Everything passes through here, so that users' text stays text."""
 
 import csv
+import io
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.color import ColorSystem
+from rich.console import Console
+from rich.style import Style
 
 from gwhist_server.rpc.documents import Document
 from gwhist_server.text import printable
 
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
-
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-@cache
-def console(*, stderr: bool = False) -> "Console":
-    from rich.console import Console  # JSON output need not wait for it.
+class Styled(NamedTuple):
+    text: str
+    style: str = ""
 
+    def __str__(self) -> str:
+        """With colour codes, if standard output takes them."""
+        text = printable(self.text)
+        if not (self.style and console().color_system) or console().legacy_windows:
+            return text
+        style = Style.parse(self.style)
+        style = style.without_color if console().no_color else style
+        return style.render(text, color_system=ColorSystem.STANDARD)
+
+
+@cache
+def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-def say(text: str = "", style: str | None = None) -> None:
-    console().print(printable(text), style=style)
+def write(text: str) -> bool:
+    """Prints text that is safe already. False if the reader has gone, as `head` does.
+
+    That is no failure: the command still finishes its work, and exits as it would have.
+    """
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True
+
+
+def say(text: str = "", style: str = "") -> None:
+    write(str(Styled(text, style)))
 
 
 def remark(text: str) -> None:
-    """Beside the result, not part of it."""
+    """On standard error, because it is no part of the result."""
     console(stderr=True).print(printable(text))
 
 
@@ -38,7 +66,7 @@ def complain(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+    write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Document]) -> None:
@@ -47,7 +75,9 @@ def print_csv(columns: Sequence[str], rows: Iterable[Document]) -> None:
 
 def print_rows(rows: Iterable[Sequence[object]]) -> None:
     """As CSV."""
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    write(text.getvalue().removesuffix("\n"))
 
 
 def _cell(value: object) -> object:
@@ -57,29 +87,28 @@ def _cell(value: object) -> object:
 
 
 def print_table(
-    headings: Sequence[str], rows: Iterable[Sequence["str | Text"]], title: str = ""
+    headings: Sequence[str], rows: Iterable[Sequence[str | Styled]], title: str = ""
 ) -> None:
-    """A heading that starts with '>' is for numbers. Columns are never cut to fit."""
-    from rich.text import Text
-
-    names = [Text(heading.removeprefix(">"), "bold") for heading in headings]
-    lines = [
-        names,
-        *([Text(printable(c)) if isinstance(c, str) else c for c in row] for row in rows),
-    ]
-    widths = [max(cell.cell_len for cell in column) for column in zip(*lines, strict=True)]
-    lines.insert(1, [Text("─" * width, "dim") for width in widths])
     if title:
         say(title, "bold")
-    # Laid out by hand: rich.Table needs a millisecond a row, and an arena has 45,000 matches.
-    for line in lines:
-        text = Text()
-        for heading, width, cell in zip(headings, widths, line, strict=True):
-            padding = " " * (width - cell.cell_len)
-            text += Text.assemble(padding, cell) if heading[:1] == ">" else cell + padding
-            text += "  "
-        text.rstrip()
-        if console().is_terminal:
-            console().print(text)
-        else:
-            print(text.plain)
+    write(table(headings, rows))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str | Styled]]) -> str:
+    """A heading that starts with '>' is for numbers. Columns are never cut to fit."""
+    # Not rich.Table, which needs a millisecond a row: a replay can have millions.
+    names = [Styled(heading.removeprefix(">"), "bold") for heading in headings]
+    columns = []
+    for heading, cells in zip(headings, zip(names, *rows, strict=True), strict=True):
+        measured = list(map(_measure, cells))
+        width = max(length for _, length in measured)
+        measured.insert(1, _measure(Styled("─" * width, "dim")))
+        layout = "{1}{0}" if heading.startswith(">") else "{0}{1}"
+        columns.append([layout.format(text, " " * (width - length)) for text, length in measured])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def _measure(cell: str | Styled) -> tuple[str, int]:
+    """Its text as printed, and the columns that it takes."""
+    plain = printable(cell if isinstance(cell, str) else cell.text)
+    return plain if isinstance(cell, str) else str(cell), cell_len(plain)

@@ -1,17 +1,18 @@
 """Prints recorded hands."""
 
-from rich.text import Text
+from collections.abc import Iterator
 
 from gwhist import Game
 from gwhist._internal.wire import FAULT_KINDS, RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.tricks import PlayedTrick, deal_of, tricks_of
 from gwhist_server.cli.output.cards import show_card, show_hand
-from gwhist_server.cli.output.console import console, print_table, say
+from gwhist_server.cli.output.console import Styled, say, table
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import seat_of
 from gwhist_server.rpc.documents import score_of
+from gwhist_server.text import printable
 
 
 def print_heading(record: pb.GetRecordResponse) -> None:
@@ -24,17 +25,18 @@ def print_heading(record: pb.GetRecordResponse) -> None:
         say(line)
 
 
-def print_hand(record: pb.GetRecordResponse, number: int, side: int | None) -> None:
+def hand_lines(record: pb.GetRecordResponse, number: int, side: int | None) -> Iterator[str]:
     """With a side, only what that bot was shown."""
     hand, rules = record.hands[number], RULES.word(record.format.rules)
-    names = [record.match.bots[seat_of(seat, number)] for seat in (0, 1)]
+    bots = list(map(printable, record.match.bots))
+    names = [bots[seat_of(seat, number)] for seat in (0, 1)]
     seats = [0, 1] if side is None else [seat_of(side, number)]
     game, tricks = deal_of(hand, rules), list(tricks_of(hand, rules))
-    say()
-    say(f"Hand {number}: {names[1]} deals, trumps are {game.trump.symbol}", "bold")
-    _print_holdings(game, names, seats)
+    yield ""
+    yield str(Styled(f"Hand {number}: {names[1]} deals, trumps are {game.trump.symbol}", "bold"))
+    yield from _holdings(game, names, seats)
     if stage_one := tricks[:13]:
-        print_table(
+        yield table(
             [">Trick", "Leader", "Lead", "Reply", "Winner", "Face up", "Loser draws"],
             (
                 [*_row(trick, names), show_card(trick.face_up), _draw(trick, seats)]
@@ -42,26 +44,26 @@ def print_hand(record: pb.GetRecordResponse, number: int, side: int | None) -> N
             ),
         )
     if stage_two := tricks[13:]:
-        say("Stage two")
-        _print_holdings(stage_one[-1].after, names, seats)
-        print_table(
+        yield "Stage two"
+        yield from _holdings(stage_one[-1].after, names, seats)
+        yield table(
             [">Trick", "Leader", "Lead", "Reply", "Winner", "-".join(names)],
             ([*_row(trick, names), "{}-{}".format(*trick.after.tricks_won)] for trick in stage_two),
         )
-    winner, loser = record.match.bots[hand.winner], record.match.bots[1 - hand.winner]
+    winner, loser = bots[hand.winner], bots[1 - hand.winner]
     if hand.forfeit:
-        say(f"{winner} wins: {loser} forfeits ({FAULT_KINDS.word(hand.forfeit)}).")
+        yield f"{winner} wins: {loser} forfeits ({FAULT_KINDS.word(hand.forfeit)})."
     else:
-        say("{} wins, {} tricks to {}.".format(winner, *sorted(tricks[-1].after.tricks_won)[::-1]))
+        yield "{} wins, {} tricks to {}.".format(winner, *sorted(tricks[-1].after.tricks_won)[::-1])
 
 
-def _print_holdings(game: Game, names: list[str], seats: list[int]) -> None:
+def _holdings(game: Game, names: list[str], seats: list[int]) -> Iterator[str]:
     width = max(map(len, names))
     for seat in seats:
-        console().print(Text(f"  {names[seat]:<{width}}  ") + show_hand(game.observe(seat).hand))
+        yield f"  {names[seat]:<{width}}  {show_hand(game.observe(seat).hand)}"
 
 
-def _row(trick: PlayedTrick, names: list[str]) -> list[str | Text]:
+def _row(trick: PlayedTrick, names: list[str]) -> list[str | Styled]:
     winner = names[trick.winner] if trick.reply else ""
     return [
         str(trick.number),
@@ -72,7 +74,7 @@ def _row(trick: PlayedTrick, names: list[str]) -> list[str | Text]:
     ]
 
 
-def _draw(trick: PlayedTrick, seats: list[int]) -> Text:
+def _draw(trick: PlayedTrick, seats: list[int]) -> Styled:
     if trick.reply is None:
-        return Text("")
-    return show_card(trick.hidden_draw) if 1 - trick.winner in seats else Text("?")
+        return Styled("")
+    return show_card(trick.hidden_draw) if 1 - trick.winner in seats else Styled("?")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 
+from rich import progress
 from typer import Exit
 
 from gwhist.v1 import arena_pb2 as pb
@@ -58,8 +59,6 @@ def _outlook(now: pb.Tournament) -> str:
 
 
 def _draw_bar(start: pb.Tournament, updates: Iterator[pb.Tournament]) -> None:
-    from rich import progress
-
     with progress.Progress(
         progress.SpinnerColumn(),
         progress.BarColumn(bar_width=30),
@@ -71,14 +70,17 @@ def _draw_bar(start: pb.Tournament, updates: Iterator[pb.Tournament]) -> None:
     ) as bar:
         task = bar.add_task("", total=start.matches_total, completed=start.matches_done)
         for now in updates:
-            bar.update(task, completed=now.matches_done, description=_outlook(now))
+            bar.update(
+                task, total=now.matches_total, completed=now.matches_done, description=_outlook(now)
+            )
 
 
 def _print_lines(updates: Iterator[pb.Tournament]) -> None:
     printed_at, waiting_for = time.monotonic(), ""
     for now in updates:
         is_due = time.monotonic() - printed_at > _LINE_EVERY_S
-        if is_due or now.waiting_for != waiting_for or now.matches_done == now.matches_total:
+        is_finished = now.state == pb.TOURNAMENT_STATE_FINISHED
+        if is_due or is_finished or now.waiting_for != waiting_for:
             printed_at, waiting_for = time.monotonic(), now.waiting_for
             count = f"{now.matches_done:,} of {now.matches_total:,} played"
             remark(", ".join(filter(None, (count, _outlook(now)))))

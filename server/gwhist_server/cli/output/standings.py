@@ -14,9 +14,7 @@ _MAX_FAULTS_SHOWN = 10
 
 def report(client: Client, tournament_id: str, *, as_json: bool, as_csv: bool) -> list[pb.Match]:
     """Returns the matches that the arena could not play."""
-    results: pb.GetTournamentResponse = client.GetTournament(
-        pb.GetTournamentRequest(id=tournament_id)
-    )
+    results = client.GetTournament(pb.GetTournamentRequest(id=tournament_id))
     matches = client.matches(tournament=results.tournament.id)
     if as_json:
         print_json(tournament_document(results) | {"matches": documents(matches)})

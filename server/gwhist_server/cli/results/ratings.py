@@ -32,7 +32,7 @@ def ratings(
             )
             rows = [version.rating for version in found.versions if version.HasField("rating")]
         else:
-            rows = client.GetRatings(pb.GetRatingsRequest(rules=rules.packed)).ratings
+            rows = list(client.GetRatings(pb.GetRatingsRequest(rules=rules.packed)).ratings)
     if as_json:
         print_json(document(found) if bot else documents(rows))
     elif as_csv:

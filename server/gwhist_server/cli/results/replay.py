@@ -6,8 +6,8 @@ from typer import Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import print_json
-from gwhist_server.cli.output.hands import print_hand, print_heading
+from gwhist_server.cli.output.console import print_json, write
+from gwhist_server.cli.output.hands import hand_lines, print_heading
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.rpc.documents import record_document
@@ -54,4 +54,5 @@ def replay(
         check_hand_number(record, hand)
     print_heading(record)
     for number in range(len(record.hands)) if hand is None else [hand]:
-        print_hand(record, number, side)
+        if not write("\n".join(hand_lines(record, number, side))):
+            break

@@ -1,11 +1,8 @@
 """gwhist report"""
 
-import multiprocessing
+import asyncio
 import os
-import signal
 import tempfile
-from collections import deque
-from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +12,12 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.output.console import remark, say
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError
+from gwhist_server.hosting.child import Child
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.rpc.client import Client
+from gwhist_server.tasks import cancel_and_wait
 from gwhist_server.text import counted
+from gwhist_server.web.report import write_overview
 
 _REVIEWS_BY_DEFAULT = 5_000
 """Hands in all, which is about two minutes of one core."""
@@ -44,8 +44,6 @@ def report(
     target: Target,
 ) -> None:
     """Write a tournament as web pages, replays included, that open from disk or any web host."""
-    from gwhist_server.web.report import write_overview  # Templates are slow to load.
-
     with target.connect(only_looking=True) as client:
         results = client.GetTournament(pb.GetTournamentRequest(id=tournament))
         folder = output or Path(f"gwhist-report-{results.tournament.id}")
@@ -64,27 +62,29 @@ def report(
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".gwhist-") as scratch:
             draft = Path(scratch, "report")
             write_overview(draft, results, matches)
-            _write_replays(client, draft, matches, review)
+            asyncio.run(_write_replays(client, draft, matches, review))
             if folder.exists():
                 folder.rmdir()
             draft.rename(folder)
     say(f"Wrote {counted(len(matches), 'match', 'matches')}. Open {folder / 'index.html'}")
 
 
-def _write_replays(client: Client, folder: Path, matches: list[pb.Match], review: int) -> None:
-    from gwhist_server.web.report import write_replay
+async def _write_replays(
+    client: Client, folder: Path, matches: list[pb.Match], review: int
+) -> None:
+    numbered = enumerate(matches, 1)
 
-    cores = min(os.cpu_count() or 1, 32)
-    ignore_ctrl_c = signal.SIGINT, signal.SIG_IGN
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(cores, spawn, signal.signal, ignore_ctrl_c) as pool:
-        under_way: deque[Future[None]] = deque()
-        for done, match in enumerate(matches, 1):
-            record = client.record(match.id).SerializeToString()
-            under_way.append(pool.submit(write_replay, folder, record, review))
-            if len(under_way) > cores:  # Or every record would wait in memory.
-                under_way.popleft().result()
+    async def write_some(child: Child) -> None:
+        for done, match in numbered:
+            await child.call(folder, client.record(match.id).SerializeToString(), review)
             if done % _REMARK_EVERY == 0:
                 remark(f"{done:,} of {len(matches):,} replays")
-        for last in under_way:
-            last.result()
+
+    cores = min(os.cpu_count() or 1, 32)
+    children = [Child("gwhist_server.web.report:write_replay") for _ in range(cores)]
+    tasks = [asyncio.create_task(write_some(child)) for child in children]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        await cancel_and_wait(tasks)
+        await asyncio.gather(*(child.stop() for child in children))

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
+from pydantic_core import from_json
 from typer import Argument, Exit, Option
 
 from gwhist_server.analysis import verify as verifier
@@ -12,11 +13,14 @@ from gwhist_server.cli import options
 from gwhist_server.cli.output.console import complain, print_json, say
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.model.limits import MB
 from gwhist_server.rpc.documents import Document, record_document
 from gwhist_server.text import counted, quoted
 
 _MAX_FILE_MB = 256
+_SLACK = 10_000
+_MAX_OBJECTS = MAX_HANDS + _SLACK
 
 
 @on_an_arena
@@ -75,9 +79,17 @@ def _read_record(name: str) -> Document:
     if len(data) > _MAX_FILE_MB * MB:
         raise ArenaError(f"{name} is over {_MAX_FILE_MB} MB, which no record is")
     remedy = "give what `gwhist replay MATCH --json` printed"
+    # Parsing takes 30 times the file's size in memory, so what no record holds is refused first.
+    objects = data.count(b"{")
+    if (
+        objects > _MAX_OBJECTS
+        or data.count(b"[") > 5 * objects + _SLACK
+        or data.count(b",") > 120 * objects + _SLACK
+    ):
+        raise ArenaError(f"{name} has more items than any match record: {remedy}")
     try:
-        record = json.loads(data)
-    except (ValueError, RecursionError) as error:
+        record = from_json(data.decode(json.detect_encoding(data)))
+    except ValueError as error:
         raise ArenaError(f"{name} is not JSON ({error}): {remedy}") from None
     if not isinstance(record, dict):
         raise ArenaError(f"{name} is not a match record: {remedy}")

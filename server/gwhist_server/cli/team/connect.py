@@ -4,9 +4,9 @@ import os
 from dataclasses import replace
 from typing import Annotated
 
-import grpc
 from typer import Argument, Option
 
+from gwhist._internal.channel import Access
 from gwhist._internal.session import Session
 from gwhist._internal.stream import Responder
 from gwhist.v1.referee_pb2 import Hello
@@ -35,20 +35,19 @@ def connect(
     # Absolute, because the bot is run from its own folder.
     remote, local = target.remote(), replace(target, data=target.folder.path.absolute())
     if remote and remote.ca:
-        remote = replace(remote, ca=os.path.abspath(remote.ca))
+        remote = remote._replace(ca=os.path.abspath(remote.ca))
     access = remote or local.running()
     if access is None:
         raise BadInput(
             "connect needs an arena that is running: give --server, or run `gwhist login`"
         )
 
-    def dial() -> tuple[grpc.Channel, str]:
+    def find_arena() -> Access:
         # A local `serve` that has restarted has a new port and token.
-        now = remote or local.running() or access
-        return now.open_channel(), now.token
+        return remote or local.running() or access
 
     with local_bot(bot) as local_copy:
         label = f"r-{local_copy.digest[:10]}" if version is None else version
         hello = Hello(name=local_copy.name if name is None else check_bot_name(name), version=label)
-        Session(dial, hello, Responder(local_copy.start_match), say).run()
+        Session(find_arena, hello, Responder(local_copy.start_match), say).run()
     say("Left the arena.")

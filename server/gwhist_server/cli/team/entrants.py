@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.organiser.export import save_chunks
 from gwhist_server.cli.output.console import print_json, print_table, remark, say
 from gwhist_server.cli.output.faults import describe_fault
+from gwhist_server.cli.output.files import save_chunks
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.format import MAX_PRACTICE_HANDS

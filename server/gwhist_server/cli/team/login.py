@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from dataclasses import asdict, replace
 from getpass import getpass
 from typing import Annotated
 
@@ -13,9 +12,8 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.folder import login_file, write_private
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import say
-from gwhist_server.cli.target import Target
+from gwhist_server.cli.target import Target, checked, open_client
 from gwhist_server.errors import BadInput
-from gwhist_server.rpc.client import Client
 
 
 def login(
@@ -30,12 +28,13 @@ def login(
         raise BadInput("name the arena: gwhist login HOST:PORT")
     if not (token or os.environ.get("GWHIST_TOKEN")):
         typed = getpass("Token: ") if sys.stdin.isatty() else sys.stdin.readline()
-        access = replace(access, token=typed.strip() or access.token)
-    with access.open_channel() as channel:
-        who = Client(channel, access.token).GetIdentity(pb.GetIdentityRequest())
+        access = access._replace(token=typed.strip() or access.token)
+        access = checked(access)
+    with open_client(access) as client:
+        who = client.GetIdentity(pb.GetIdentityRequest())
     login_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    access = replace(access, ca=access.ca and os.path.abspath(access.ca))
-    write_private(login_file(), json.dumps(asdict(access)))
+    access = access._replace(ca=access.ca and os.path.abspath(access.ca))
+    write_private(login_file(), json.dumps(access._asdict()))
     role = "the organiser" if who.organiser else f"team {who.team}" if who.team else "a spectator"
     say(f"Logged in to {access.server} as {role}.")
     say("Commands now go there. For a local one, add --data DIR or run `gwhist logout`.", "dim")

@@ -7,7 +7,6 @@ from typing import Annotated
 import grpc
 from typer import Argument, Exit, Option
 
-from gwhist._internal.channel import explain
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
 from gwhist_server.cli.bot_argument import name_from_path, packed, path_in
@@ -74,7 +73,7 @@ def submit(
 def _send(
     client: Client, path: Path, name: str | None, team: str | None, *, alone: bool = False
 ) -> tuple[str, pb.SubmitBotResponse]:
-    with packed(path, alone=alone) as bot:
+    with packed(path, client, alone=alone) as bot:
         chosen = bot.name if name is None else check_bot_name(name)
         remark(f"Sending {chosen} to be built and tried...")
         requests = (
@@ -109,7 +108,7 @@ def _submit_all(client: Client, folder: Path, as_json: bool) -> Iterator[Documen
         except grpc.RpcError as error:
             if error.code() in _NOT_THIS_BOTS_FAULT:
                 raise
-            response = pb.SubmitBotResponse(problem=explain(error))
+            response = pb.SubmitBotResponse(problem=error.details())
         yield _report(name, response, as_json)
 
 

@@ -1,0 +1,56 @@
+"""gwhist backup"""
+
+import os
+import re
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena.folder import DataFolder
+from gwhist_server.arena.startup import database_of
+from gwhist_server.cli.output.console import remark, say
+from gwhist_server.cli.output.files import draft_of, save_chunks
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.errors import ArenaError, NotFound
+
+_DB_SETTING = re.compile(rb"""(?im)^(\xef\xbb\xbf)?[ \t]*["']?db["']?[ \t]*=.*""")
+
+
+@on_an_arena
+def backup(
+    destination: Annotated[Path, Argument(metavar="NEW-FOLDER", help="Where to put the copy.")],
+    *,
+    target: Target,
+) -> None:
+    """Copy an arena, even while it plays, to a new data folder."""
+    copy = DataFolder(destination)
+    if copy.database.exists():
+        raise ArenaError(f"{destination} holds an arena already: name a new folder")
+    is_local = target.remote() is None
+    if is_local and not (target.folder.database.exists() or target.settings().db):
+        raise NotFound(f"there is no arena in {target.folder.path}: name its folder with --data")
+    url = target.settings().db if is_local else None
+    if is_local and not target.token and (url or not target.folder.database_note.exists()):
+        # Straight to the destination, so that it needs no room on the arena's own disk.
+        with closing(database_of(target.folder, url)) as database:
+            copy.create()
+            with draft_of(copy.database) as draft:
+                database.copy_to(draft)
+    else:
+        with target.connect() as client:
+            chunks = (piece.chunk for piece in client.BackUp(pb.BackUpRequest()))
+            first = next(chunks)  # A refusal comes now, before anything is made.
+            copy.create()
+            save_chunks(chain([first], chunks), copy.database)
+    if is_local and target.folder.settings.exists():
+        # The copy must not lead back to the database that it was taken from.
+        copy.settings.write_bytes(_DB_SETTING.sub(b"", target.folder.settings.read_bytes()))
+    say(f"Backed up. To use the copy: gwhist serve --data {destination}")
+    if "GWHIST_DB" in os.environ:
+        remark("Unset GWHIST_DB first: the copy is in SQLite.")
+    missing = "TLS files" if copy.settings.exists() else "settings, TLS files"
+    remark(f"The copy holds no {missing} or options of `serve`: give those again.")

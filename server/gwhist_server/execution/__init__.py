@@ -1,0 +1,1 @@
+"""Getting one match played: on this machine, or on a cluster."""

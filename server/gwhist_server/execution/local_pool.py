@@ -1,0 +1,149 @@
+"""Plays matches on this machine.
+
+Hosted bots are refereed in worker processes, each of which can be stopped or killed alone. A match
+with a remote bot is refereed in this process, which holds the bot's connection.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+
+from gwhist_server.errors import Outage, outage_in
+from gwhist_server.execution.cores import default_jobs
+from gwhist_server.execution.executor import MatchFailed, RemoteSides
+from gwhist_server.execution.match_runner import run_match
+from gwhist_server.hosting.build import Build
+from gwhist_server.hosting.cache import BundleCache
+from gwhist_server.hosting.child import Child
+from gwhist_server.hosting.host import Host
+from gwhist_server.model.format import Format
+from gwhist_server.model.match import Match
+from gwhist_server.model.record import Record
+from gwhist_server.model.version import Source, Version
+from gwhist_server.referee.link import Postponed
+
+WORKER = "gwhist_server.execution.match_runner:run_in_worker"
+_HOLD_SLOT_S = 1.0
+"""How long a remote bot that is not ready may keep other matches from a worker."""
+
+
+class LocalPool:
+    def __init__(self, slots: int, host: Host, cache: BundleCache) -> None:
+        self.slots = slots
+        self._host = replace(host, pin_cores=slots <= default_jobs() and not host.nice)
+        self._cache = cache
+        self._free = asyncio.Semaphore(slots)
+        self._idle: list[Child] = []
+        self._round_lock = asyncio.Lock()
+
+    def can_start(self, match: Match) -> bool:
+        return len(match.remote_ids) == 2 or not self._free.locked()
+
+    def waiting_for(self, match: Match) -> str:
+        return ""
+
+    def worker_states(self) -> Mapping[str, int]:
+        return {}
+
+    async def close(self) -> None:
+        await asyncio.gather(*(worker.stop() for worker in self._idle))
+
+    async def play(
+        self, match: Match, remote: RemoteSides | None = None, host: Host | None = None
+    ) -> Record:
+        """`host` is for a pool that serves several arenas."""
+        host = replace(host, pin_cores=self._host.pin_cores) if host else self._host
+        slot = _Slot(self._free if len(match.remote_ids) < 2 else asyncio.Semaphore())
+        try:
+            await slot.acquire()
+            async with self._builds(match, host) as (builds, faulty):
+                if remote:
+                    record = await self._play_here(match, builds, remote, slot)
+                else:
+                    record = await self._play_in_worker(match, builds, host)
+                faulty.update(fault.side for fault in record.faults)
+            return record
+        except Postponed:
+            raise
+        except Exception as error:
+            if outage := outage_in(error):
+                raise outage from None
+            await self._check_machine(match, host)
+            raise MatchFailed(str(error) or type(error).__name__) from error
+        finally:
+            slot.release()
+
+    @asynccontextmanager
+    async def _builds(
+        self, match: Match, host: Host
+    ) -> AsyncIterator[tuple[dict[int, Build], set[int]]]:
+        """Yields the builds, and a set for the sides whose builds must then be found intact."""
+        async with AsyncExitStack() as stack:
+            loans = {
+                side: await stack.enter_async_context(self._cache.lend(version, host))
+                for side, version in enumerate(match.versions)
+                if version.bundle
+            }
+            suspect: set[int] = set()
+            try:
+                yield {side: loan.build for side, loan in loans.items()}, suspect
+            except Exception:
+                suspect.update(loans)
+                raise
+            finally:
+                for side in suspect.intersection(loans):
+                    await asyncio.to_thread(loans[side].check_intact)
+
+    async def _play_in_worker(self, match: Match, builds: dict[int, Build], host: Host) -> Record:
+        worker = self._idle.pop() if self._idle else Child(WORKER)
+        try:
+            record: Record = await worker.call(match, builds, host)
+            return record
+        finally:
+            self._idle.append(worker)
+
+    async def _play_here(
+        self, match: Match, builds: dict[int, Build], remote: RemoteSides, slot: "_Slot"
+    ) -> Record:
+        def stall() -> None:
+            slot.release()
+            remote.on_stall(True)
+
+        async def go_on() -> None:
+            timer.cancel()
+            remote.on_stall(False)
+            await slot.acquire()
+
+        timer = asyncio.get_running_loop().call_later(_HOLD_SLOT_S, stall)
+        try:
+            entries, lock = remote.entries, self._round_lock
+            return await run_match(match, builds, self._host, entries, lock, go_on)
+        finally:
+            timer.cancel()
+
+    async def _check_machine(self, failed: Match, host: Host) -> None:
+        """Raises Outage if the simplest match fails too, so that no match is given up for that."""
+        bot = Version("random", Source.BUILT_IN, sandboxed=failed.needs_sandbox)
+        try:
+            record = await self._play_in_worker(Match((bot, bot), Format(hands=1)), {}, host)
+            problem = record.faults[0].detail if record.faults else ""
+        except Exception as error:
+            problem = repr(error)
+        if problem:
+            raise Outage("the arena cannot start bots", problem)
+
+
+class _Slot:
+    """One unit of a semaphore, which can be released and acquired again."""
+
+    def __init__(self, semaphore: asyncio.Semaphore) -> None:
+        self._semaphore, self._is_held = semaphore, False
+
+    async def acquire(self) -> None:
+        self._is_held = self._is_held or await self._semaphore.acquire()
+
+    def release(self) -> None:
+        if self._is_held:
+            self._is_held = False
+            self._semaphore.release()

@@ -1,0 +1,66 @@
+"""A match as a function: versions and their builds go in, and a record with logs comes out."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack, suppress
+
+from gwhist_server.execution.cores import two_free_cores
+from gwhist_server.execution.hosted_bot import HostedBot
+from gwhist_server.hosting.build import Build
+from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.launch import Priority
+from gwhist_server.model.match import Match
+from gwhist_server.model.record import FaultKind, Record
+from gwhist_server.referee.deals import draw_key
+from gwhist_server.referee.match import play_match
+from gwhist_server.referee.player import Entry
+
+
+async def run_match(
+    match: Match,
+    builds: Mapping[int, Build],
+    host: Host,
+    connected: Mapping[int, Entry] | None = None,
+    round_lock: asyncio.Lock | None = None,
+    before_launch: Callable[[], Awaitable[None]] | None = None,
+) -> Record:
+    """`builds` and `connected` are by side. Any side that is not connected gets a process."""
+    hosted = {
+        side: HostedBot(version, builds.get(side), host)
+        for side, version in enumerate(match.versions)
+        if side not in (connected or {})
+    }
+    entries = {side: bot.entry for side, bot in hosted.items()} | dict(connected or {})
+    async with AsyncExitStack() as stack:
+
+        async def launch() -> None:
+            if before_launch:
+                await before_launch()
+            cores = stack.enter_context(two_free_cores()) if hosted and host.pin_cores else None
+            for side, bot in hosted.items():
+                priority = Priority(cores[side] if cores else None, host.nice)
+                await stack.enter_async_context(bot.running(priority))
+
+        # Drawn here, so that an attempt that is repeated for any reason has new deals.
+        key = draw_key(match.seed)
+        record = await play_match((entries[0], entries[1]), match.format, key, round_lock, launch)
+        stuck = {fault.side for fault in record.faults if fault.kind == FaultKind.TIMEOUT}
+        await asyncio.gather(*(hosted[side].let_finish() for side in hosted.keys() - stuck))
+    logs = list(record.logs)
+    for side, finished in hosted.items():
+        logs[side] = finished.output + finished.without_token(logs[side])
+        for fault in record.faults:
+            fault.detail = finished.without_token(fault.detail)
+    record.logs = logs[0], logs[1]
+    return record
+
+
+async def run_in_worker(match: Match, builds: Mapping[int, Build], host: Host) -> Record:
+    # gRPC passes each message through several threads. With SCHED_BATCH, which the bots inherit,
+    # a thread that wakes does not interrupt the one that woke it, which halves context switches.
+    # On a crowded machine it would instead delay every message.
+    if host.pin_cores and hasattr(os, "SCHED_BATCH"):
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    return await run_match(match, builds, host)

@@ -1,0 +1,61 @@
+"""One version of a bot."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+LABEL_LENGTH = 12
+"""A hosted version's label is this much of its digest."""
+
+
+class Status(StrEnum):
+    GUEST = "guest"
+    """Named by path, or a built-in. It is rated, but not entered in later tournaments."""
+    ENTRANT = "entrant"
+    WITHDRAWN = "withdrawn"
+
+
+class Source(StrEnum):
+    BUILT_IN = "built_in"
+    PATH = "path"
+    SUBMITTED = "submitted"
+    REMOTE = "remote"
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    source: str
+    bundle: str = ""
+    """The digest of its files. Empty for a built-in or a remote bot."""
+
+    # From the store. A version on trial has none of these.
+    id: int = 0
+    label: str = ""
+    created_at: str = ""
+    maker_id: int | None = None
+    """The team that made this version; None for the organiser."""
+    team: str = ""
+    """The maker's name."""
+    bot_id: int = 0
+    status: str = Status.GUEST
+    current_id: int | None = None
+    team_id: int | None = None
+    """The team that owns the name today."""
+
+    # How it is to be run.
+    sandboxed: bool = False
+    origin: str = ""
+    """Where a trusted one-file bot lies, so that its imports and tracebacks use that folder."""
+
+    @property
+    def is_current(self) -> bool:
+        return self.id == self.current_id
+
+    @property
+    def is_entered(self) -> bool:
+        """It is the current version of an entrant."""
+        return self.is_current and self.status == Status.ENTRANT
+
+    @property
+    def is_remote(self) -> bool:
+        return self.source == Source.REMOTE

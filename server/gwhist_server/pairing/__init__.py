@@ -1,0 +1,12 @@
+"""Who meets whom, and in what order they finish. Pure: a field and results in, fixtures out."""
+
+from gwhist_server.model.tournament import Tournament
+from gwhist_server.pairing.base import Pairing
+from gwhist_server.pairing.round_robin import RoundRobin
+
+PAIRINGS: dict[str, type[Pairing]] = {"round_robin": RoundRobin}
+"""Those that a tournament can have, by the name that is stored."""
+
+
+def pairing_of(tournament: Tournament) -> Pairing:
+    return PAIRINGS[tournament.pairing](cycles=tournament.cycles)

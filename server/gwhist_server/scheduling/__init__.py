@@ -1,0 +1,1 @@
+"""Which match starts next, and what happens when one ends or fails."""

@@ -1,0 +1,114 @@
+"""One attempt at a match: playing it, storing its result, and what a failure leads to."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from gwhist_server.errors import Outage
+from gwhist_server.execution.executor import Executor, MatchFailed, RemoteSides, TryAgain
+from gwhist_server.model.record import Outcome, Record, unplayed
+from gwhist_server.referee.link import Link, Postponed
+from gwhist_server.referee.player import Entry
+from gwhist_server.scheduling.outages import RETRY_S, Outages
+from gwhist_server.scheduling.queue import PendingMatch
+from gwhist_server.scheduling.store import Store
+from gwhist_server.text import one_line
+
+MAX_FAILURES = 3
+MAX_POSTPONEMENTS = 3
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RemoteLimits:
+    """The seconds that a remote bot is given."""
+
+    wait_s: float
+    """To connect, in all."""
+    startup_s: float
+    """To be ready for a match."""
+    grace_s: float
+    """For the network, with each batch."""
+
+
+@dataclass
+class Counts:
+    """Since the arena started."""
+
+    matches: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By kind and outcome."""
+    faults: Counter[str] = field(default_factory=Counter)
+    hands: int = 0
+    retries: int = 0
+
+
+@dataclass(frozen=True)
+class Attempts:
+    executor: Executor
+    store: Store
+    outages: Outages
+    limits: RemoteLimits
+    counts: Counts = field(default_factory=Counts)
+
+    async def play(self, pending: PendingMatch, links: Mapping[int, Link]) -> Record | None:
+        """`links` are the remote bots', by side. None if the match is to be tried again."""
+        if pending.no_shows:
+            return unplayed(pending.match.format, list(pending.no_shows))
+        pending.is_stalled = False
+        try:
+            return await self.executor.play(pending.match, self._remote_sides(pending, links))
+        except Postponed:
+            pending.postponements += 1
+        except Outage as outage:
+            self.outages.report(outage)
+        except TryAgain:
+            self.counts.retries += 1
+        except Exception as error:
+            return await self.fail(pending, error)
+        return None
+
+    async def fail(self, pending: PendingMatch, error: Exception) -> Record | None:
+        """Counts a failure of the arena. After the last, the match is recorded as not played."""
+        self.counts.retries += 1
+        pending.failures += 1
+        reason = one_line(str(error) or type(error).__name__)
+        trace = None if isinstance(error, MatchFailed) else error
+        log.warning("The arena could not play %s: %s", pending.match, reason, exc_info=trace)
+        if pending.failures >= MAX_FAILURES:
+            return Record(pending.match.format, Outcome.NOT_PLAYED, note=reason)
+        await asyncio.sleep(pending.failures * RETRY_S)
+        return None
+
+    async def save(self, pending: PendingMatch, record: Record) -> int | None:
+        """Waits out any outage. An error of another kind is raised if it repeats."""
+        match = pending.match
+        for tries_left in reversed(range(MAX_FAILURES)):
+            try:
+                match_id = await self.outages.retry(partial(self.store.save, match, record))
+                break
+            except Exception:
+                if not tries_left:
+                    raise
+                log.exception("The result of %s could not be stored, and is tried again", match)
+                await asyncio.sleep(RETRY_S)
+        if match_id is not None:
+            self.counts.matches[match.kind, record.outcome] += 1
+            self.counts.faults.update(fault.kind for fault in record.faults)
+            self.counts.hands += len(record.hands)
+            score = "{}-{}".format(*record.hands_won) if record.hands else record.outcome
+            faults = "".join(f"; {match.versions[f.side].name}: {f.kind}" for f in record.faults)
+            log.info("Match %s: %s, %s (%s%s)", match_id, match, score, match.kind, faults)
+        return match_id
+
+    def _remote_sides(self, pending: PendingMatch, links: Mapping[int, Link]) -> RemoteSides | None:
+        times = self.limits.startup_s, self.limits.grace_s
+        may_postpone = pending.postponements < MAX_POSTPONEMENTS
+        entries = {
+            side: Entry(pending.match.versions[side].name, link, *times, may_postpone)
+            for side, link in links.items()
+        }
+        return RemoteSides(entries, partial(setattr, pending, "is_stalled")) if links else None

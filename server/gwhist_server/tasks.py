@@ -1,0 +1,115 @@
+"""Background tasks, none of which can die unnoticed."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+from gwhist_server.errors import ArenaError, Unavailable
+
+_FIRST_RESTART_S, _MAX_RESTART_S = 1, 60
+
+_Result = TypeVar("_Result")
+_cancelled: WeakSet[asyncio.Task[Any]] = WeakSet()
+
+log = logging.getLogger(__name__)
+
+
+class Supervisor:
+    """Logs the traceback of any task of its own that fails."""
+
+    def __init__(self) -> None:
+        self._failure: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def start(
+        self, name: str, work: Coroutine[Any, Any, _Result], *, essential: bool = False
+    ) -> asyncio.Task[_Result]:
+        """Unless it is essential, an ArenaError is its answer to whoever awaits it."""
+
+        def finished(task: asyncio.Task[_Result]) -> None:
+            self._tasks.discard(task)
+            error = None if task.cancelled() else task.exception()
+            if error and (essential or not isinstance(error, ArenaError)):
+                log.error("The task '%s' failed", name, exc_info=error)
+                if essential and not self._failure.done():
+                    self._failure.set_result(name)
+
+        task = asyncio.create_task(work, name=name)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+        return task
+
+    async def run(
+        self, name: str, work: Coroutine[Any, Any, _Result], if_stopped: str = "try again later"
+    ) -> _Result:
+        """Waits for work that goes on even if its caller leaves."""
+        await asyncio.wait([task := self.start(name, work)])
+        if task.cancelled():
+            raise Unavailable(f"the arena is stopping: {if_stopped}")
+        return task.result()
+
+    def keep_running(self, name: str, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
+        """Starts it again whenever it fails."""
+
+        async def repeat() -> None:
+            delay_s = _FIRST_RESTART_S
+            while True:
+                try:
+                    return await work()
+                except Exception:
+                    log.exception("The task '%s' failed, and restarts in %s s", name, delay_s)
+                await asyncio.sleep(delay_s)
+                delay_s = min(2 * delay_s, _MAX_RESTART_S)
+
+        return self.start(name, repeat())
+
+    @contextmanager
+    def stopping_on_failure(self) -> Iterator[None]:
+        """Ends the block with ArenaError if an essential task fails."""
+        task = asyncio.current_task()
+        assert task is not None
+
+        def stop(_failure: object) -> None:
+            _cancel_once(task)
+
+        self._failure.add_done_callback(stop)
+        try:
+            yield
+        except asyncio.CancelledError:
+            if not self._failure.done():
+                raise
+            raise ArenaError(
+                f"the arena stopped, because {self._failure.result()} failed"
+            ) from None
+        finally:
+            self._failure.remove_done_callback(stop)
+
+    async def cancel_all(self) -> None:
+        await cancel_and_wait(self._tasks)
+
+
+def _cancel_once(task: asyncio.Task[Any]) -> None:
+    # A second cancellation would interrupt its clean-up. `Task.cancelling` cannot tell, because
+    # an `asyncio.timeout` that has just run out sets that too.
+    if task not in _cancelled:
+        _cancelled.add(task)
+        task.cancel()
+
+
+async def cancel_and_wait(tasks: Iterable[asyncio.Task[Any]]) -> None:
+    for task in (tasks := list(tasks)):
+        _cancel_once(task)
+    if tasks:
+        await asyncio.wait(tasks)
+
+
+async def finish_in_thread(function: Callable[..., _Result], *arguments: object) -> _Result:
+    """Like `asyncio.to_thread`, but if it is cancelled, it waits for the thread to end."""
+    running = asyncio.ensure_future(asyncio.to_thread(function, *arguments))
+    try:
+        return await asyncio.shield(running)
+    finally:
+        await asyncio.wait([running])

@@ -1,1 +1,0 @@
-"""Pairings, standings, and getting scheduled matches played."""

@@ -1,1 +1,0 @@
-"""Plays matches between hosted bots on Dask workers. `outpost` is the part that runs there."""

@@ -1,0 +1,187 @@
+"""No submission is lost: not to a queue, another team, a restart or the arena's own trouble."""
+
+import os
+import shutil
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import httpx
+import pytest
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena.submissions import GRACE_S
+from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE
+from support.arena import FIRST_LEGAL, QuickServer, status_of, zipped
+from support.browser import Visitor
+from support.processes import wait_for
+
+DEADLINE = datetime(2100, 1, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Sets the arena's time of day, in seconds after the deadline."""
+    real = time.time
+
+    def set_to(seconds):
+        offset = DEADLINE.timestamp() + seconds - real()
+        monkeypatch.setattr(time, "time", lambda: real() + offset)
+
+    return set_to
+
+
+def open_arena(here, *options):
+    settings = f'deadline = "{DEADLINE}"\nbank_s = 100'
+    return QuickServer(here, "--no-sandbox", *options, settings=settings)
+
+
+class Gate:
+    """A bot that stops, as it starts, until it is let through."""
+
+    def __init__(self, here):
+        self._file = here.path / "gate"
+        wait = f"while not os.path.exists({str(self._file)!r}): time.sleep(0.01)"
+        note = f"open({str(self._file)!r} + f'-{{os.getpid()}}-{{os.getppid()}}', 'w')"
+        self.files = {"bot.py": f"import os, time\n{note}\n{wait}\n{FIRST_LEGAL}"}
+
+    def wait_for_starts(self, count):
+        """Returns the worker's pid for each."""
+        wait_for(lambda: len(list(self._file.parent.glob("gate-*"))) >= count)
+        return [int(one.name.split("-")[2]) for one in self._file.parent.glob("gate-*")]
+
+    def open(self):
+        self._file.touch()
+
+
+def send(server, token, name, files):
+    request = pb.SubmitBotRequest(name=name, chunk=zipped(files))
+    return server.client(token).SubmitBot.future(iter([request]))
+
+
+def send_slowly(server, token, go_on):
+    def requests():
+        yield pb.SubmitBotRequest(name="mine")
+        go_on.wait()
+        yield pb.SubmitBotRequest(chunk=zipped({"bot.py": "# slow\n" + FIRST_LEGAL}))
+
+    call = server.client(token).SubmitBot.future(requests())
+    wait_for(lambda: list(server.data.glob("inbox/*/upload.zip")))
+    return call
+
+
+def wait_for_arrivals(server, count):
+    wait_for(lambda: len(list(server.data.glob("inbox/*/submission.json"))) == count)
+
+
+def versions(server):
+    return {bot.name: bot.version for bot in server.organiser.ListBots(pb.ListBotsRequest()).bots}
+
+
+def test_a_fix_sent_in_time_counts_however_long_it_queues(here, clock):
+    server, gate = open_arena(here), Gate(here)
+    token = server.team("a")
+    clock(-600)
+    first = send(server, token, "mine", gate.files)
+    gate.wait_for_starts(1)
+    fix = send(server, token, "mine", {"bot.py": FIRST_LEGAL})
+    wait_for_arrivals(server, 2)
+    clock(10 * GRACE_S)
+    gate.open()
+    assert first.result().bot.version != fix.result().bot.version == versions(server)["mine"]
+    assert status_of(lambda: server.submit(token, "mine")) == "FAILED_PRECONDITION"
+    assert status_of(lambda: server.submit("gw_wrong", "mine")) == "UNAUTHENTICATED"
+    first, second = [line for line in server.printed().splitlines() if "Refused" in line]
+    assert "team a" in first and "deadline passed" in first and "that token" in second
+
+
+@pytest.mark.parametrize(("late_s", "status"), [(1, "OK"), (GRACE_S + 1, "FAILED_PRECONDITION")])
+def test_an_upload_begun_in_time_has_the_grace_to_arrive(here, clock, late_s, status):
+    server, go_on = open_arena(here), threading.Event()
+    call = send_slowly(server, server.team("a"), go_on)
+    clock(late_s)
+    go_on.set()
+    assert call.code().name == status and not list(server.data.glob("inbox/*"))
+
+
+def test_on_the_site_too_it_is_the_beginning_that_counts_and_uploads_queue(here, clock):
+    server, gate = open_arena(here, "--web", "127.0.0.1:0"), Gate(here)
+    visitor = Visitor(server.site).sign_in(server.team("a"))
+    fields = {"proof": visitor.csrf_token(), "name": "mine"}
+    fix = httpx.Request("POST", "/", data=fields, files={"file": ("fix.py", FIRST_LEGAL)})
+
+    def slow_body():
+        yield fix.read()[:10]
+        wait_for(lambda: len(list(server.data.glob("inbox/*"))) == 2)
+        clock(1)
+        yield fix.read()[10:]
+        wait_for_arrivals(server, 2)
+        gate.open()
+
+    with ThreadPoolExecutor() as threads:
+        files = {"file": ("mine.py", gate.files["bot.py"])}
+        first = threads.submit(visitor.send_form, "/team/submit", files)
+        gate.wait_for_starts(1)
+        headers = {name: fix.headers[name] for name in ("content-type", "content-length")}
+        answer = visitor.post("/team/submit", content=slow_body(), headers=headers)
+    assert "mine passed" in first.result().text and "mine passed" in answer.text
+    assert "deadline passed" in visitor.send_form("/team/submit", files).text
+
+
+def test_a_slow_upload_does_not_replace_one_that_began_later(here):
+    server, go_on = open_arena(here), threading.Event()
+    token = server.team("a")
+    slow = send_slowly(server, token, go_on)
+    later = server.submit(token, "mine").bot.version
+    go_on.set()
+    assert "a later submission" in slow.details() and versions(server) == {"mine": later}
+
+
+def test_one_teams_refusal_leaves_another_teams_identical_files_alone(here):
+    server, gate = open_arena(here), Gate(here)
+    files = {"bot.py": gate.files["bot.py"] + "open('table').read()", "table": ""}
+    stays = send(server, server.team("a"), "stays", files)
+    leaves = send(server, server.team("b"), "leaves", files)
+    gate.wait_for_starts(2)
+    leaves.cancel()
+    server.organiser.RemoveTeam(pb.RemoveTeamRequest(name="b"))
+    gate.open()
+    assert stays.result().HasField("bot")
+    wait_for(lambda: "Refused a submission by team b" in server.printed())
+    assert not server.finish(server.begin("stays", "random"))[0].faults
+
+
+def test_it_outlasts_its_caller_a_killed_worker_a_removed_cache_and_a_restart(here, clock):
+    here.real_workers = True
+    server, gate = open_arena(here), Gate(here)
+    files = {"bot.py": gate.files["bot.py"] + "open('table').read()", "table": ""}
+    call = send(server, server.team("a"), "mine", files)
+    (worker,) = gate.wait_for_starts(1)
+    call.cancel()
+    clock(10 * GRACE_S)
+    os.kill(worker, signal.SIGKILL)
+    gate.wait_for_starts(2)
+    server.stop()
+    server.start()
+    gate.wait_for_starts(3)
+    shutil.rmtree(server.data / "cache")
+    gate.open()
+    wait_for(lambda: "mine" in versions(server) and not list(server.data.glob("inbox/*")))
+
+
+def test_a_caller_is_told_that_a_stopping_arena_has_kept_it(here):
+    server, gate = open_arena(here), Gate(here)
+    call = send(server, server.team("a"), "mine", gate.files)
+    gate.wait_for_starts(1)
+    server.stop()
+    assert "has arrived, and will be tried" in call.details()
+
+
+def test_a_team_has_only_so_many_waiting(here):
+    server, gate = open_arena(here), Gate(here)
+    token = server.team("a")
+    calls = [send(server, token, "mine", gate.files) for _ in range(MAX_SUBMISSIONS_AT_ONCE)]
+    wait_for_arrivals(server, len(calls))
+    assert status_of(lambda: server.submit(token, "mine")) == "RESOURCE_EXHAUSTED"
