@@ -16,7 +16,7 @@ find_python() {
 
 set_up_venv() {
   local extras=$1 wanted python
-  wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"
+  wanted="$root $(cat "$root"/{pyproject.toml,constraints.txt,client_sdk/gwhist/*.c} | cksum)"
   case $(cat "$root/.venv/installed" 2>/dev/null) in
     "$wanted [dev]" | "$wanted $extras") return ;;
   esac

@@ -14,8 +14,9 @@ PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_a_tournament(here, source):
+@pytest.mark.parametrize(("source", "compiler"), [("wheel", "cc"), ("git", "/absent/cc")])
+def test_an_installed_copy_runs_a_tournament(here, source, compiler, monkeypatch):
+    monkeypatch.setenv("CC", compiler)
     if source == "wheel":
         subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", here.path, ROOT], check=True)
         (package,) = here.path.glob("*.whl")
@@ -33,16 +34,20 @@ def test_an_installed_copy_runs_a_tournament(here, source):
     target = [*PIP[:3], "--python", venv / "bin" / "python", *PIP[3:]]
     # Borrows the dependencies. The editable install's own .pth file is not read this way.
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    subprocess.run([*target, "install", "--ignore-installed", *OFFLINE, package], check=True)
+    subprocess.run(
+        [*target, "install", "--ignore-installed", "--no-compile", *OFFLINE, package], check=True
+    )
 
     where = [venv / "bin" / "python", "-c", "import gwhist; print(gwhist.__path__[0])"]
     assert Path(subprocess.check_output(where, text=True).strip()) == site / "gwhist"
     assert (site / "gwhist" / "py.typed").exists()
+    checks = json.loads(subprocess.check_output([venv / "bin/gwhist", "doctor", "--json"]))
+    assert {one["name"]: one["ok"] for one in checks}["solver"] == (compiler == "cc")
     command = [
         venv / "bin" / "gwhist",
         "tournament",
         here.bot("mine"),
-        "counter",
+        "exact",
         "--hands=2",
         "--json",
     ]

@@ -1,8 +1,9 @@
 """Cards and suits."""
 
+import operator
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import NoReturn
+from typing import NoReturn, SupportsIndex
 
 _RANKS = "23456789TJQKA"
 _LETTERS = "CDHS"
@@ -50,6 +51,8 @@ class Card(int):
     rank: int
     """2 to 14, ace high."""
     suit: Suit
+    index: int
+    """0 to 51, its place in `DECK`."""
 
     def __new__(cls, rank: int, suit: Suit) -> "Card":
         if rank not in range(2, 15):
@@ -65,6 +68,14 @@ class Card(int):
                 f"{text!r} is not a card: give a rank ({_RANKS}), then a suit, as in TD"
             )
         return _BY_NAME[name]
+
+    @classmethod
+    def from_index(cls, index: SupportsIndex) -> "Card":
+        """The card whose `index` that is. It may be a numpy integer."""
+        number = operator.index(index)
+        if isinstance(index, Card) or not 0 <= number < len(DECK):
+            raise ValueError(f"{index!r} is not a card's index: use 0 to 51")
+        return DECK[number]
 
     def beats(self, led: "Card", trump: Suit) -> bool:
         """Whether this card, played in answer to `led`, takes the trick."""
@@ -90,7 +101,7 @@ class Card(int):
 
 def _mint(rank: int, suit: Suit) -> Card:
     card = int.__new__(Card, 16 * suit + rank)
-    vars(card).update(rank=rank, suit=suit)
+    vars(card).update(rank=rank, suit=suit, index=13 * (suit - 1) + rank - 2)
     return card
 
 
@@ -99,8 +110,14 @@ DECK: tuple[Card, ...] = tuple(_mint(rank, suit) for suit in Suit for rank in ra
 
 BY_NUMBER: dict[int, Card] = {int(card): card for card in DECK}
 _card_of = BY_NUMBER.__getitem__
+_bit_of = {int(card): 1 << card.index for card in DECK}.__getitem__
 _BY_NAME = {str(card): card for card in DECK}
 
 
 def cards_of(numbers: Iterable[int]) -> tuple[Card, ...]:
     return tuple(map(_card_of, numbers))
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    """With the bit `index` set for each card. They may be given as their numbers."""
+    return sum(map(_bit_of, cards))
