@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from gwhist._cards import BY_NUMBER, DECK, Card, Suit, cards_of
-from gwhist._observation import STAGE_TRICKS, Observation, View, new_view
-from gwhist._rules import RULES, must_follow_suit
+from gwhist._observation import STAGE_TRICKS, Observation, View, by_suit, describe, new_view
+from gwhist._rules import check_rules, must_follow_suit
 
 PLAYS_IN_A_HAND = 52
 
@@ -33,8 +33,7 @@ class Game:
         stock: Iterable[Card],
         rules: str = "standard",
     ) -> None:
-        if rules not in RULES:
-            raise ValueError(f"{rules!r} is not a rule set: use 'standard' or 'free'")
+        check_rules(rules)
         piles = list(leader_hand), list(dealer_hand), list(stock)
         _check_deal(piles)
         self._rules = rules
@@ -68,6 +67,16 @@ class Game:
     def plays(self) -> tuple[Card, ...]:
         """Every card played so far, in order."""
         return cards_of(self._plays)
+
+    @property
+    def stock(self) -> tuple[Card, ...]:
+        """The cards yet to be drawn, from the top. The first is face up."""
+        return cards_of(self._stock[2 * len(self._winners) :])
+
+    def hand(self, seat: int) -> tuple[Card, ...]:
+        """That seat's cards, by suit and then rank."""
+        _check_seat(seat)
+        return cards_of(self._hands[seat])
 
     @property
     def is_over(self) -> bool:
@@ -104,8 +113,7 @@ class Game:
         self, seat: int, *, hand_number: int = 0, time_left: float = math.inf
     ) -> Observation:
         """What that seat may know. A game has no number or clock, so those are passed through."""
-        if seat not in (0, 1):
-            raise ValueError(f"{seat!r} is not a seat: use 0 or 1")
+        _check_seat(seat)
         return Observation(view_of(self, seat, hand_number), self._rules, time_left)
 
     def copy(self) -> "Game":
@@ -117,6 +125,17 @@ class Game:
         return twin
 
     __copy__ = copy
+
+    def __repr__(self) -> str:
+        return (
+            f"Game(plays={len(self._plays)}, trump={self.trump}, turn={self._turn}, "
+            f"hands={self.hand(0), self.hand(1)}, stock={self.stock})"
+        )
+
+    def __str__(self) -> str:
+        state = f"seat {self.winner} won" if self.is_over else f"seat {self._turn} to play"
+        hands = {f"Seat {seat}": by_suit(self.hand(seat)) for seat in (0, 1)}
+        return describe(self.observe(0), state, hands | {"Stock": " ".join(map(str, self.stock))})
 
     def _replies(self, led: Card) -> bytes:
         hand = self._hands[self._turn]
@@ -163,6 +182,23 @@ def view_of(game: Game, seat: int, hand_number: int) -> View:
         game._drawn[seat],
     )
     return new_view(fields)
+
+
+def redealt(game: Game, seat: int, first_hand: bytes, stock: bytes) -> Game:
+    """The same plays, had `seat` been dealt other cards. The plays must still be legal."""
+    twin, winners = game.copy(), game._winners[:STAGE_TRICKS]
+    twin._stock = stock
+    twin._drawn[seat] = bytes([stock[2 * n + (won != seat + 1)] for n, won in enumerate(winners)])
+    twin._hands[seat] = bytes(sorted((first_hand + twin._drawn[seat]).translate(None, game._plays)))
+    if game._turn == seat:
+        is_reply = len(game._plays) % 2
+        twin._legal = twin._replies(BY_NUMBER[game._plays[-1]]) if is_reply else twin._hands[seat]
+    return twin
+
+
+def _check_seat(seat: int) -> None:
+    if seat not in (0, 1):
+        raise ValueError(f"{seat!r} is not a seat: use 0 or 1")
 
 
 def _check_deal(piles: tuple[list[Card], list[Card], list[Card]]) -> None:

@@ -1,6 +1,6 @@
 """What one player may know."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -159,3 +159,23 @@ class Observation:
             f"trump={self.trump}, face_up={self.face_up}, led={self.led}, hand={self.hand}, "
             f"legal={self.legal})"
         )
+
+    def __str__(self) -> str:
+        rows = {"Hand": self.hand, "Legal": self.legal, "Unseen": self.unseen}
+        state = "you to play" if self.legal else "not your turn"
+        return describe(self, state, {name: by_suit(cards) for name, cards in rows.items()})
+
+
+def by_suit(cards: Iterable[Card]) -> str:
+    suits = ([str(card) for card in cards if card.suit == suit] for suit in Suit)
+    return "   ".join(" ".join(names) for names in suits if names)
+
+
+def describe(obs: Observation, state: str, rows: dict[str, str]) -> str:
+    """A heading, what is on the table, and those rows that are not empty."""
+    trick = min(len(obs.tricks) + 1, 2 * STAGE_TRICKS)
+    lines = [f"Trick {trick}, {obs.trump.name.lower()} trumps, {obs.rules} rules: {state}"]
+    score = "{}-{}".format(*obs.tricks_won) if obs.stage == 2 else None
+    table = {"Face up": obs.face_up, "Tricks": score, "Led": obs.led}
+    lines += [f"{name:<8} {value}" for name, value in {**table, **rows}.items() if value]
+    return "\n".join(lines)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from gwhist._bot import Bot, HandResult, MatchInfo, MatchResult
 from gwhist._cards import DECK
 from gwhist._game import PLAYS_IN_A_HAND, Game
+from gwhist._pairs import Pairs
 
-__all__ = ["LocalMatch", "deal", "play_match"]
+__all__ = ["LocalDuel", "LocalMatch", "deal", "duel", "play_match"]
 
 _TABLES = 100
 
@@ -22,6 +23,18 @@ class LocalMatch(NamedTuple):
     def win_rate(self) -> float:
         """The first bot's."""
         return self.hands_won[0] / len(self.games)
+
+
+class LocalDuel(NamedTuple):
+    """From the first bot's side."""
+
+    hands_won: tuple[int, int]
+    win_rate: float
+    interval: tuple[float, float]
+    """95%."""
+    verdict: str
+    """`"better"`, `"worse"` or `"undecided"`."""
+    trick_margin: float
 
 
 def deal(rng: random.Random, rules: str = "standard") -> Game:
@@ -64,6 +77,27 @@ def play_match(
         verdict = "won" if won_count > lost_count else "lost" if won_count < lost_count else "drawn"
         bot.on_match_end(MatchResult(names[1 - side], verdict, won_count, lost_count, "", ()))
     return LocalMatch((wins[0], wins[1]), tuple(games))
+
+
+def duel(
+    first: Bot, second: Bot, hands: int = 400, *, rules: str = "standard", seed: int | None = None
+) -> LocalDuel:
+    """Play each deal from both sides, as `gwhist duel` does. `hands` counts both.
+
+    The same two instances play both legs, so they must not remember cards.
+    """
+    if hands < 2 or hands % 2:
+        raise ValueError(f"hands must be even, because each deal is played twice, not {hands}")
+    seed = random.SystemRandom().getrandbits(64) if seed is None else seed
+    there = play_match(first, second, hands // 2, rules=rules, seed=seed).games
+    back = play_match(second, first, hands // 2, rules=rules, seed=seed).games
+    tricks = [
+        [game.tricks_won[_seat(side, number)] for side, game in enumerate(legs)]
+        for number, legs in enumerate(zip(there, back, strict=True))
+    ]
+    pairs = Pairs.of([sum(taken >= 7 for taken in legs) for legs in tricks])
+    won, margin = 2 * pairs.won + pairs.split, 2 * sum(map(sum, tricks)) / hands - 13
+    return LocalDuel((won, hands - won), pairs.win_rate, pairs.interval, pairs.verdict, margin)
 
 
 def _seat(side: int, hand_number: int) -> int:

@@ -2,12 +2,16 @@
 
 import random
 
-from gwhist._cards import Card, cards_of
-from gwhist._game import Game
+import numpy as np
+
+from gwhist._cards import DECK, Card, cards_of
+from gwhist._deals import sample_deals
+from gwhist._game import Game, redealt
 from gwhist._hidden import arrange, hidden_in, opponents_plays
+from gwhist._masks import Seed, generator
 from gwhist._observation import STAGE_TRICKS, Observation
 
-__all__ = ["sample_game"]
+__all__ = ["sample_game", "sample_games"]
 
 _SWAPS_FOR_EACH_CARD = 4
 
@@ -36,6 +40,17 @@ def sample_game(obs: Observation, rng: random.Random) -> Game:
     for card in plays:
         game.play(card)
     return game
+
+
+def sample_games(obs: Observation, n: int, rng: Seed) -> list[Game]:
+    """`n` games like those of `sample_game`, in much less time for each."""
+    numbers = np.array(DECK, dtype=np.uint8)[sample_deals(obs, n, generator(rng)).T]
+    deals = [deal.tobytes() for deal in numbers]
+    cards, seat = cards_of(deals[0]), 1 - obs.seat
+    first = Game(cards[:13], cards[13:26], cards[26:], obs.rules)
+    for card in cards_of(obs._view.plays):
+        first.play(card)
+    return [redealt(first, seat, deal[13 * seat : 13 * seat + 13], deal[26:]) for deal in deals]
 
 
 def _even_out(cards: list[Card], places_for: dict[Card, range], rng: random.Random) -> None:

@@ -9,6 +9,7 @@ from gwhist_server.errors import BadInput
 _NAME_LENGTH = 32
 _TEAM_NAME_LENGTH = 64
 _NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{_NAME_LENGTH - 1}}}")
+PARAMETERS_IN_A_NAME = re.compile(r"[A-Za-z0-9_.,=-]{1,50}")
 # Control characters other than tab and newline, direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -20,6 +21,19 @@ def check_bot_name(name: str) -> str:
             "'-' and '_', starting with a letter or digit"
         )
     return name
+
+
+def check_guest_name(name: str) -> str:
+    """A bot that is named by path may have its parameters in its name."""
+    plain, _, parameters = name.partition("@")
+    check_bot_name(plain if PARAMETERS_IN_A_NAME.fullmatch(parameters) else name)
+    return name
+
+
+def names_of(name: str, label: str) -> set[str]:
+    """In lower case, what a user may call a bot that played under that name."""
+    plain = name.partition("@")[0]
+    return {one.lower() for one in (name, plain, f"{plain}@{label}")}
 
 
 def slug(file_stem: str) -> str:

@@ -12,7 +12,7 @@ import pytest
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.verify import verify
-from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
+from support.arena import FIRST_LEGAL, QuickServer, Server, offer_wheel, status_of, zipped
 from support.processes import wait_for
 
 
@@ -177,15 +177,7 @@ def test_the_ladder_rates_entrants_by_itself(here):
 
 
 def test_requirements_come_from_wheels_and_only_if_allowed(here):
-    info = "tiny-1.0.dist-info"
-    wheel = {
-        "tiny.py": "",
-        f"{info}/RECORD": "",
-        f"{info}/METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n",
-    }
-    wheel[f"{info}/WHEEL"] = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    (here.path / "tiny-1.0-py3-none-any.whl").write_bytes(zipped(wheel))
-    here.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(here.path)}
+    here.env |= offer_wheel(here.path, "tiny")
     files = {
         "bot.py": "import tiny\n" + FIRST_LEGAL,
         "requirements.txt": "\ufeffnumpy\r\ntiny == 1.0 # why\r\n",

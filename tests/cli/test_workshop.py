@@ -2,15 +2,17 @@ import re
 import subprocess
 import sys
 
+import numpy as np
+
 from gwhist import DECK, Card, Game
-from gwhist.local import play_match
-from gwhist_bots.random_bot import Random
-from support.arena import QuickServer, status_of
+from gwhist.batch import GameBatch
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.analysis.stage_one import doubtful_plays
+from gwhist_server.cli.output import progress
+from support.arena import QuickServer, offer_wheel, status_of
+from support.docs import code_in
+from support.games import random_game
 from support.processes import ROOT, wait_for
-
-
-def code_in(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
 
 
 def test_the_tutorial(here):
@@ -29,12 +31,6 @@ def test_the_tutorial(here):
     result = here.json("duel", "mybot", "greedy", "--until-sure", "--seed", 1)
     assert (result["verdict"], result["sure"]) == ("better", True) and result["trick_margin"] > 0
     assert here.json("ratings") == []
-
-
-def test_the_monte_carlo_bot_of_the_docs():
-    namespace = {}
-    exec(code_in("workshop.md")[0], namespace)
-    assert play_match(namespace["MonteCarlo"](), Random(), 6, seed=1).win_rate > 0.8
 
 
 def test_a_duel_swaps_seats_so_twins_split_every_deal(here):
@@ -93,10 +89,8 @@ def test_review_accounts_for_every_trick_and_rerun_repeats_random_choices(here):
     assert "(Pdb) 42" in debugged.stdout and "(error)" in debugged.stdout
     assert here.run("rerun", 1, "mine.py", input="q\n", process=True).stdout.count("(Pdb)") == 1
     here.bot("mine", "sys.exit(0)")
-    assert (
-        here.run("rerun", 1, "mine.py", "--pdb", input="q\n", process=True).stdout.count("(Pdb)")
-        == 1
-    )
+    stepped = here.run("rerun", 1, "mine.py", "--pdb", input="q\n", process=True).stdout
+    assert stepped.count("(Pdb)") == 1 and "mine.py(6)play()" in stepped
     assert "mine called exit(0)" in here.refused("rerun", 1, "mine.py", status=1)
 
 
@@ -130,3 +124,34 @@ def test_a_person_is_told_the_rule_and_a_bots_illegal_play_stops_the_game(here):
     assert printed.count("take it.") + printed.count("takes it.") == 52
     cheat = here.bot("cheat", "return obs.unseen[0]")
     assert "cheat made an illegal play" in here.refused("play", cheat, input="1\n", status=1)
+
+
+def test_stage_one_is_reviewed_on_what_the_player_could_know(here, monkeypatch):
+    here.run("tournament", "random", "champion", "--hands", 3, "--seed", 1)
+    plays = [play for hand in here.json("review", 1)["hands"] for play in hand["stage_one"]]
+    assert len(plays) > 5 and {play["bot"] for play in plays} == {"random"}
+    assert all(0.02 <= p["estimated_loss"] < 1 and p["played"] != p["preferred"] for p in plays)
+    monkeypatch.setattr(progress, "_LINE_EVERY_S", -1)
+    printed = here.run("review", 1)
+    assert "(estimates)" in printed.stdout and "2 of 3 hands reviewed" in printed.stderr
+    assert "(estimates)" not in here.run("review", 1, "--no-estimates").stdout
+
+    def judged(seed):
+        batch = GameBatch.sample(random_game(1, 12).observe(0), 1, seed)
+        deal = [bytes(DECK[i] for i in part) for part in np.split(batch._deals[:, 0], [13, 26])]
+        piles = dict(zip(("leader_hand", "dealer_hand", "stock"), deal, strict=True))
+        hand = pb.Hand(plays=bytes(batch.game(0).plays), **piles)
+        return doubtful_plays(pb.Match(bots="ab", rules="RULES_STANDARD"), hand, 1, [0])
+
+    assert judged(1) == judged(2) != []
+
+
+def test_rerun_builds_a_bot_and_installs_what_this_python_lacks(here):
+    here.run("tournament", here.bot("mine"), "random", "--hands", 1)
+    here.env |= offer_wheel(here.path, "tiny")
+    here.bot("new/bot.py", "return obs.legal[int(open('built').read())]", top="import tiny")
+    here.write("new/bot.toml", """build = ["sh", "-c", "echo 0 > built"]""")
+    here.write("new/requirements.txt", "tiny==1.0\npytest")
+    result = here.run("rerun", 1, "new", "--as", "mine", process=True)
+    assert "0 of 26 turns" in result.stdout and "Installing tiny==1.0 for" in result.stderr
+    assert not (here.path / "new/built").exists()

@@ -3,8 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from gwhist._pairs import Pairs
 from gwhist_server.cli.author.duel import _rounds
-from gwhist_server.rating.duel import Pairs, SequentialTest
+from gwhist_server.rating.duel import SequentialTest
 
 
 def chances(win_rate, split):

@@ -1,3 +1,4 @@
+import hashlib
 import random
 import subprocess
 import sys
@@ -6,12 +7,14 @@ import numpy as np
 import pytest
 
 from gwhist.local import deal, play_match
+from gwhist_bots import BUILT_INS
 from gwhist_bots.champion import Champion
 from gwhist_bots.champion.network import load_networks
 from gwhist_bots.counter import Counter
 from gwhist_bots.exact import Exact
 from gwhist_bots.greedy import Greedy
 from gwhist_bots.random_bot import Random
+from gwhist_server.hosting.built_ins import built_in_digest
 from support.processes import ROOT
 
 
@@ -42,6 +45,18 @@ def test_champion_plays_the_same_alone_and_in_a_batch():
             observations.append(game.observe(game.turn))
             game.play(rng.choice(game.legal))
     assert bot.play_many(observations) == list(map(bot.play, observations))
+
+
+def test_their_versions_and_play_are_those_that_courses_mark_against():
+    assert {name: built_in_digest(name)[:12] for name in BUILT_INS} == {
+        "random": "f198888af08e",
+        "greedy": "fe5fb60187f5",
+        "counter": "bad1b2b3841d",
+        "exact": "679d3591c337",
+        "champion": "7387faea4842",
+    }
+    plays = b"".join(bytes(g.plays) for g in play_match(Exact(), Counter(), 30, seed=1).games)
+    assert hashlib.sha256(plays).hexdigest()[:12] == "47ba52553cb7"
 
 
 def test_training_is_repeatable_and_gives_weights_that_play(tmp_path):

@@ -1,15 +1,18 @@
 import random
+import subprocess
+import sys
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gwhist import Bot, IllegalPlay, Suit
+from gwhist import DECK, Bot, Card, IllegalPlay, Suit
 from gwhist._hidden import hidden_in
 from gwhist.deduce import known_cards, opponent_hand, voids
-from gwhist.local import play_match
+from gwhist.local import duel, play_match
 from gwhist.sampler import sample_game
 from gwhist_bots.greedy import Greedy
 from gwhist_bots.random_bot import Random
@@ -101,3 +104,38 @@ def test_a_local_match_is_repeatable_calls_hooks_and_lets_mistakes_raise():
     assert match.games[-1].plays == play_match(Greedy(), Random(), 130, seed=1).games[-1].plays
     with pytest.raises(IllegalPlay):
         play_match(Cheat(), Random())
+
+
+def test_a_local_duel_swaps_seats():
+    twins = duel(Greedy(), Greedy(), 20)
+    assert twins.hands_won == (10, 10) and (twins.verdict, twins.trick_margin) == ("undecided", 0)
+    found = duel(Random(), Greedy(), 60, seed=1)
+    assert found == duel(Random(), Greedy(), 60, seed=1) and found.trick_margin < -2
+    assert found.interval[0] <= found.win_rate < found.interval[1] and found.verdict == "worse"
+    with pytest.raises(ValueError, match="even"):
+        duel(Random(), Greedy(), 3)
+
+
+def test_a_game_shows_its_cards_and_an_observation_only_its_own():
+    game = game_with("AS", "2C KD", "3H 4D 9S")
+    game.play(Card.parse("AS"))
+    assert game.stock[:3] == tuple(cards("3H 4D 9S")) and len(game.hand(0)) == 12
+    heading = "Trick 1, hearts trumps, standard rules: "
+    assert str(game).startswith(heading + "seat 1 to play\nFace up  3H\nLed      AS\nSeat 0 ")
+    assert "Stock    3H 4D 9S" in str(game) and "stock=(3H, 4D" in repr(game)
+    assert str(game.observe(1)).startswith(heading + "you to play")
+    assert "Stock" not in str(game.observe(1)) and "Legal" not in str(game.observe(0))
+    assert random_game(1, 26).stock == () and " won\nTricks " in str(random_game(1, 52))
+
+
+def test_a_cards_index_is_its_place_in_the_deck():
+    assert [card.index for card in DECK] == list(range(52))
+    assert tuple(map(Card.from_index, np.arange(52))) == DECK
+    for wrong in (-1, 52, DECK[0]):
+        with pytest.raises(ValueError, match="0 to 51"):
+            Card.from_index(wrong)
+
+
+def test_importing_the_sdk_or_its_solver_loads_nothing_heavy():
+    code = "import sys, gwhist.solver, gwhist.local; print({'numpy', 'grpc'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

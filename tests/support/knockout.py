@@ -1,10 +1,5 @@
 """The pairing that docs/architecture.md shows, whose fixtures depend on results."""
 
-import re
+from support.docs import code_in, run_code
 
-from support.processes import ROOT
-
-_page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-_names = {}
-exec(re.search(r"```python\n(.*?)```", _page, re.DOTALL)[1], _names)
-Knockout = _names["Knockout"]
+Knockout = run_code(code_in("architecture.md")[0])["Knockout"]

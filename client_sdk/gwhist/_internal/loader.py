@@ -1,8 +1,11 @@
 """Finds the Bot class in an author's file."""
 
 import inspect
+import json
 import site
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -10,10 +13,12 @@ from gwhist._bot import Bot
 
 # Never the file's own name: a bot in random.py must not replace the standard library's module.
 _MODULE_NAME = "__gwhist_bot__"
+PARAMETERS_FILE = ".gwhist-parameters.json"
+"""Holds those of `BOT@key=value`. It lies beside the bot's main file, and so is in its version."""
 
 
 class BotNotFound(Exception):
-    """A file has no Bot class, or several."""
+    """A file has no Bot class, or several, or one that lacks a parameter."""
 
 
 def load_bot_class(file: Path, origin: Path | None = None) -> type[Bot]:
@@ -25,6 +30,17 @@ def load_bot_class(file: Path, origin: Path | None = None) -> type[Bot]:
     sys.modules[_MODULE_NAME] = module
     exec(compile(file.read_bytes(), home, "exec", dont_inherit=True), vars(module))
     return find_bot_class(module, home.name)
+
+
+def with_parameters(bot_class: type[Bot], file: Path) -> Callable[[], Bot]:
+    """Makes the bot with the parameters in that file, if it exists."""
+    parameters = json.loads(file.read_bytes()) if file.exists() else {}
+    if parameters and bot_class.__init__ is object.__init__:  # Which would ignore them.
+        raise BotNotFound(
+            f"{bot_class.__name__} has no __init__ to take its parameters: "
+            f"write def __init__(self, {', '.join(parameters)})"
+        )
+    return partial(bot_class, **parameters)
 
 
 def find_bot_class(module: ModuleType, file_name: str) -> type[Bot]:

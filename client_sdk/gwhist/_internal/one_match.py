@@ -13,7 +13,7 @@ import grpc
 from gwhist._bot import Bot
 from gwhist._internal.channel import Access
 from gwhist._internal.driver import Driver
-from gwhist._internal.loader import find_bot_class, load_bot_class
+from gwhist._internal.loader import PARAMETERS_FILE, find_bot_class, load_bot_class, with_parameters
 from gwhist._internal.stream import Responder, Stream
 from gwhist.v1.referee_pb2 import Hello
 
@@ -21,7 +21,8 @@ from gwhist.v1.referee_pb2 import Hello
 def _make_bot(arguments: list[str]) -> Bot:
     if arguments[0] == "--module":
         return find_bot_class(importlib.import_module(arguments[1]), arguments[1])()
-    return load_bot_class(*map(Path, arguments))()
+    found = load_bot_class(*map(Path, arguments))
+    return with_parameters(found, Path(arguments[0]).with_name(PARAMETERS_FILE))()
 
 
 def play_and_exit(arguments: list[str]) -> NoReturn:

@@ -52,7 +52,7 @@ def _review(hand: pb.Hand, rules: str) -> Review:
 
 
 def _hands(game: Game) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-    return game.observe(game.turn).hand, game.observe(1 - game.turn).hand
+    return game.hand(game.turn), game.hand(1 - game.turn)
 
 
 def review_document(match: pb.Match, hand: pb.Hand, number: int) -> dict[str, Any] | None:

@@ -16,7 +16,7 @@ from gwhist_server.hosting.built_ins import built_in_digest
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.version import LABEL_LENGTH, Source, Status, Version
 from gwhist_server.store import bots, bundles
-from gwhist_server.text import check_bot_name, quoted
+from gwhist_server.text import check_guest_name, quoted
 
 MAX_BOTS = 1_000
 
@@ -45,6 +45,12 @@ def choose_field(
             f"a tournament needs at least two bots, and there is only {choices[0].name}: "
             f"add another, such as {'counter' if 'greedy' in field else 'greedy'}"
         )
+    seen = set()
+    for version in field.values():
+        # A remote bot is connected in one version at a time.
+        if (key := (version.bot_id, version.is_remote or version.label)) in seen:
+            raise BadInput(f"{version.name} is named twice, and can play only once")
+        seen.add(key)
     return [field[name] for name in sorted(field)]
 
 
@@ -79,8 +85,23 @@ def require_sandbox(arena: Arena) -> None:
         )
 
 
-def named(db: Connection, name: str) -> Version:
-    """A built-in, or an entrant's current version."""
+def named(db: Connection, text: str) -> Version:
+    """A built-in or an entrant: its current version, unless @VERSION follows."""
+    name, at, label = text.partition("@")
+    current = _current(db, name)
+    if not at:
+        return current
+    # Not a former owner's, nor files that the organiser ran under that name.
+    own = [
+        one
+        for one in bots.versions_of(db, name)
+        if one.id == current.id
+        or (one.source in (Source.SUBMITTED, Source.REMOTE) and one.maker_id == current.team_id)
+    ]
+    return lookup.labelled(own, label)
+
+
+def _current(db: Connection, name: str) -> Version:
     if name.lower() in BUILT_INS:
         label = built_in_digest(name.lower())[:LABEL_LENGTH]
         return bots.add_version(db, name.lower(), label, Source.BUILT_IN, "", None)
@@ -99,7 +120,7 @@ def named(db: Connection, name: str) -> Version:
 def _uploaded(db: Connection, choice: pb.BotChoice) -> Version:
     if not re.fullmatch("[0-9a-f]{64}", choice.bundle):
         raise BadInput("`bundle` must be a value that UploadBundle returned")
-    label, known = choice.bundle[:LABEL_LENGTH], bots.current(db, check_bot_name(choice.name))
+    label, known = choice.bundle[:LABEL_LENGTH], bots.current(db, check_guest_name(choice.name))
     if (same := bots.labelled(db, choice.name, label)) and same.bundle == choice.bundle:
         return same
     if known and known.team_id is not None:

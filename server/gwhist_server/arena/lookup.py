@@ -1,7 +1,7 @@
 """From the names and ids that users type to what is stored, or to a helpful error."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
@@ -33,6 +33,22 @@ def bot(db: Connection, name: str) -> Version:
     raise NotFound(
         f"there is no bot {quoted(name)}{hint}: `gwhist ratings` lists those that played"
     )
+
+
+def versions(db: Connection, text: str) -> list[Version]:
+    """For NAME, all of a bot's, and for NAME@VERSION that one."""
+    if found := bots.versions_of(db, text):  # A guest's parameters are part of its name.
+        return found
+    name, _, label = text.partition("@")
+    return [labelled(bots.versions_of(db, bot(db, name).name), label)]
+
+
+def labelled(among: Sequence[Version], label: str) -> Version:
+    found = [one for one in among if label in (one.label, one.label.upper())]
+    if not found:
+        labels = ", ".join(one.label for one in among[-10:])
+        raise NotFound(f"{among[0].name} has no version {quoted(label)}: it has {labels}")
+    return found[0]
 
 
 def match(db: Connection, match_id: str) -> Result:

@@ -31,7 +31,7 @@ async def challenge(
     def choose() -> Match:
         with arena.database.write() as db:
             own, other = _challenger(db, caller, request.bot), field.named(db, request.opponent)
-        if own.bot_id == other.bot_id:
+        if own.id == other.id:
             raise BadInput(f"{own.name} cannot play itself: name another opponent")
         if not caller.may_look and other.team_id not in (None, caller.team_id):
             raise Forbidden("results are closed, so practise against built-ins or your own bots")

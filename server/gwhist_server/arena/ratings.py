@@ -54,8 +54,9 @@ def _leaderboard(board: Board) -> list[pb.Rating]:
 def get_bot(arena: Arena, caller: Caller, request: pb.GetBotRequest) -> pb.GetBotResponse:
     caller.require_results()
     with arena.database.read() as db:
-        current = lookup.bot(db, request.name)
-        versions = bots.versions_of(db, request.name)
+        named = lookup.versions(db, request.name)
+        current = named[0] if len(named) == 1 else lookup.bot(db, request.name)
+        versions = bots.versions_of(db, current.name)
     response = pb.GetBotResponse(name=current.name, team=current.team)
     with _board(arena, request.rules) as board:
         ranked = {(row.name, row.version): row for row in _leaderboard(board) if row.rank}

@@ -82,7 +82,7 @@ def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Ver
             )
     except ArenaError:
         # It may still finish the tournaments that began with it, without becoming current.
-        if same and same.id in tournaments.awaited_versions(db, same.bot_id).values():
+        if same and same.id in tournaments.awaited_versions(db, same.bot_id):
             return same
         raise
     if not same:
@@ -92,7 +92,7 @@ def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Ver
 
 
 def _warning(db: Connection, version: Version) -> str:
-    for tournament_id, version_id in tournaments.awaited_versions(db, version.bot_id).items():
+    for version_id, tournament_id in tournaments.awaited_versions(db, version.bot_id).items():
         awaited = bots.by_id(db, {version_id})[version_id]
         if version_id != version.id and awaited.is_remote:
             return (

@@ -12,10 +12,10 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, Forbidden, NotFound
 from gwhist_server.model.match import Result
 from gwhist_server.model.record import dealer_of
-from gwhist_server.model.version import Version
+from gwhist_server.model.version import Version, with_distinct_names
 from gwhist_server.referee.deals import deal
 from gwhist_server.store import bots, matches
-from gwhist_server.text import quoted
+from gwhist_server.text import names_of, quoted
 
 _PAGE = 500
 _OUTCOMES = Words(pb.Outcome)
@@ -23,7 +23,7 @@ _KINDS = Words(pb.MatchKind)
 
 
 def pack_match(match: Result, versions: Mapping[int, Version]) -> pb.Match:
-    pair = [versions[version_id] for version_id in match.version_ids]
+    pair = with_distinct_names([versions[version_id] for version_id in match.version_ids])
     return pb.Match(
         id=str(match.id),
         bots=[version.name for version in pair],
@@ -61,7 +61,7 @@ def list_matches(
     with arena.database.read() as db:
         tournament_id = lookup.tournament(db, request.tournament).id if request.tournament else None
         names = filter(None, (request.bot, request.opponent))
-        bot_ids = [lookup.bot(db, name).bot_id for name in names]
+        among = [[version.id for version in lookup.versions(db, name)] for name in names]
     before_id = lookup.number(request.before) if request.before else None
     wanted = request.limit or 2**32
     while wanted:
@@ -71,7 +71,7 @@ def list_matches(
                 limit=min(wanted, _PAGE),
                 before_id=before_id,
                 tournament_id=tournament_id,
-                bot_ids=bot_ids,
+                among=among,
             )
             versions = bots.by_id(db, {one for match in page for one in match.version_ids})
         if not page:
@@ -116,10 +116,11 @@ def get_logs(arena: Arena, caller: Caller, request: pb.GetLogsRequest) -> pb.Get
         match = lookup.match(db, request.match)
         versions = bots.by_id(db, set(match.version_ids))
         texts = matches.logs_of(db, match.id)
+    pair = with_distinct_names([versions[version_id] for version_id in match.version_ids])
     asked = [
-        (versions[version_id], text)
-        for version_id, text in zip(match.version_ids, texts, strict=True)
-        if request.bot.lower() in ("", versions[version_id].name.lower())
+        (one, text)
+        for one, text in zip(pair, texts, strict=True)
+        if request.bot.lower() in ("", *names_of(one.name, one.label))
     ]
     if not asked:
         raise NotFound(f"{quoted(request.bot)} did not play in match {match.id}")

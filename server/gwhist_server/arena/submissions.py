@@ -195,7 +195,7 @@ def _unneeded(arena: Arena, name: str, digest: str) -> set[str]:
     """Of this upload and the bot's versions, the bundles that no entrant or tournament has."""
     with arena.database.read() as db:
         known = bots.versions_of(db, name)
-        awaited = tournaments.awaited_versions(db, known[0].bot_id).values() if known else ()
+        awaited = tournaments.awaited_versions(db, known[0].bot_id) if known else ()
         needed = [*bots.entrants(db), *(version for version in known if version.id in awaited)]
     return {digest, *(one.bundle for one in known)} - {"", *(one.bundle for one in needed)}
 

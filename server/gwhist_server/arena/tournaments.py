@@ -16,7 +16,7 @@ from gwhist_server.arena.settings import MAX_JOBS, MAX_MATCHES
 from gwhist_server.errors import ArenaError, BadInput, NotFound, Outage
 from gwhist_server.model.format import Format, check_range
 from gwhist_server.model.tournament import State, Tournament
-from gwhist_server.model.version import Source, Status, Version
+from gwhist_server.model.version import Source, Status, Version, with_distinct_names
 from gwhist_server.pairing import PAIRINGS, pairing_of
 from gwhist_server.store import bots, matches, tournaments
 from gwhist_server.text import counted
@@ -55,7 +55,7 @@ async def start_tournament(
                 if version.status == Status.GUEST:
                     bots.make_current(db, version)
             new = Tournament(format, pairing, len(field), total, cycles, jobs, seed)
-            return tournaments.add(db, new, field), field
+            return tournaments.add(db, new, field), with_distinct_names(field)
 
     async def create_and_schedule() -> Tournament:
         tournament, field = await asyncio.to_thread(create)

@@ -1,15 +1,19 @@
-"""Reads a BOT argument: a path, a built-in's name or an entrant's."""
+"""Reads a BOT argument: a path and its parameters, or the name of a built-in or an entrant."""
 
+import json
 import os
+import re
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from gwhist.v1.arena_pb2 import BotChoice, GetIdentityRequest, UploadBundleRequest
 from gwhist_bots import BUILT_INS
+from gwhist_server.cli.parameters import Parameters, name_with, parse_parameters
 from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
 from gwhist_server.model.limits import Limits
@@ -21,18 +25,37 @@ from gwhist_server.text import printable, quoted, slug
 _LARGEST = Limits(unpacked_mb=4_096, files=100_000)
 
 
-def path_in(argument: str) -> Path | None:
-    """None if the argument is a name."""
+class BotPath(NamedTuple):
+    path: Path
+    parameters: Parameters
+
+
+def path_in(argument: str) -> BotPath | None:
+    """None if the argument is a name, perhaps with its @VERSION."""
     if printable(argument) != argument or not argument:
         raise BadInput(f"{quoted(argument)} cannot be a bot's name or path")
-    path = Path(os.path.expanduser(argument))
+    whole = os.path.expanduser(argument)
     if argument.lower() in BUILT_INS:
         return None
-    if os.path.exists(path):
-        return path
-    if path.suffix or path.name != argument:
-        raise NotFound(f"there is no file or folder {argument} (looking from {Path.cwd()})")
+    if os.path.exists(whole):
+        return BotPath(Path(whole), {})
+    # A folder's name or a value may hold an @ too.
+    for at in reversed([found.start() for found in re.finditer("@", whole)]):
+        before, after = whole[:at], whole[at + 1 :]
+        is_path = os.path.exists(before) and before.lower() not in BUILT_INS
+        if is_path and ("=" in after or not _is_plain_name(before)):
+            return BotPath(Path(before), parse_parameters(after))
+    name, _, after = argument.partition("@")
+    if "=" in after and name.lower() in BUILT_INS:
+        raise BadInput(f"{name} is a built-in, and takes no parameters: subclass it in a file")
+    if "=" in after or not _is_plain_name(name):
+        missing = name if "=" in after else argument
+        raise NotFound(f"there is no file or folder {missing} (looking from {Path.cwd()})")
     return None
+
+
+def _is_plain_name(text: str) -> bool:
+    return not Path(text).suffix and Path(text).name == text
 
 
 def name_from_path(path: Path) -> str:
@@ -45,10 +68,20 @@ class Packed:
     path: Path
     bundle: Bundle
     archive: IO[bytes]
+    parameters: Parameters
 
     @property
     def name(self) -> str:
         return self.bundle.manifest.name or name_from_path(self.path)
+
+    @property
+    def guest_name(self) -> str:
+        return name_with(self.name, self.parameters)
+
+    def read(self, name: str) -> bytes:
+        """One of its files, or nothing."""
+        with zipfile.ZipFile(self.archive) as files:
+            return files.read(name) if name in files.namelist() else b""
 
     @property
     def origin(self) -> str:
@@ -66,7 +99,7 @@ class Packed:
 
 
 @contextmanager
-def packed(path: Path, client: Client | None = None, *, alone: bool = False) -> Iterator[Packed]:
+def packed(bot: BotPath, client: Client | None = None, *, alone: bool = False) -> Iterator[Packed]:
     """With a client, what its arena would refuse for size is refused before it is packed."""
     rules = client.GetIdentity(GetIdentityRequest()) if client else None
     limits = (
@@ -75,7 +108,10 @@ def packed(path: Path, client: Client | None = None, *, alone: bool = False) -> 
         else _LARGEST
     )
     with tempfile.TemporaryFile() as archive:
-        yield Packed(path, pack(Path(os.path.abspath(path)), archive, limits, alone=alone), archive)
+        source = Path(os.path.abspath(bot.path))
+        written = json.dumps(bot.parameters).encode() if bot.parameters else b""
+        bundle = pack(source, archive, limits, alone=alone, parameters=written)
+        yield Packed(bot.path, bundle, archive, bot.parameters)
 
 
 def choose(client: Client, argument: str) -> BotChoice:
@@ -84,4 +120,4 @@ def choose(client: Client, argument: str) -> BotChoice:
         return BotChoice(name=argument)
     with packed(path, client) as bot:
         response = client.UploadBundle(UploadBundleRequest(chunk=chunk) for chunk in bot.chunks())
-        return BotChoice(name=bot.name, bundle=response.bundle, origin=bot.origin)
+        return BotChoice(name=bot.guest_name, bundle=response.bundle, origin=bot.origin)

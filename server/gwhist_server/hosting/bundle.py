@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import os
 import re
 import shutil
@@ -15,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from gwhist._internal.loader import PARAMETERS_FILE
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting.manifest import Manifest, read_manifest
 from gwhist_server.hosting.python_source import imported_neighbours
@@ -56,10 +58,17 @@ class Bundle:
     manifest: Manifest
 
 
-def pack(source: Path, target: IO[bytes], limits: Limits, *, alone: bool = False) -> Bundle:
+def pack(
+    source: Path, target: IO[bytes], limits: Limits, *, alone: bool = False, parameters: bytes = b""
+) -> Bundle:
     """Write a .py file, a folder or a zip as a clean zip. If `alone`, a file takes no other."""
     with _members_at(source, limits, alone) as members:
         manifest = _manifest_of(members, source.name)
+        if parameters and manifest.command:
+            raise BadInput(f"{source.name} has a command, and only a Python bot takes parameters")
+        if parameters:
+            members[PARAMETERS_FILE] = Member(len(parameters), partial(io.BytesIO, parameters))
+            members = dict(sorted(members.items(), key=lambda item: item[0].split("/")))
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             return Bundle(_digest_of(members, copy_to=archive), manifest)
 

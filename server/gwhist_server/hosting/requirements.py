@@ -2,6 +2,7 @@
 
 import re
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -23,24 +24,27 @@ def pip_command(folder: Path, *, allowed: bool) -> list[str] | None:
     file = folder / "requirements.txt"
     if not file.is_file():
         return None
-    if file.stat().st_size > _MAX_BYTES:
-        raise BadInput(f"requirements.txt is larger than {_MAX_BYTES // 1024} KB")
-    wanted = parse_requirements(file.read_bytes())
+    with file.open("rb") as opened:
+        wanted = parse_requirements(opened.read(_MAX_BYTES + 1))
     if wanted and not allowed:
         raise BadInput(
             f"requirements.txt asks for {wanted[0]}, but this arena installs no packages: use "
             "numpy and the standard library, or ask the organiser to allow requirements"
         )
-    if not wanted:
-        return None
+    return pip_install(wanted, folder / PACKAGES_FOLDER) if wanted else None
+
+
+def pip_install(wanted: list[str], target: Path) -> list[str]:
     return [
         *(sys.executable, "-P", "-m", "pip", "install", "--only-binary", ":all:", "--no-input"),
-        *("--disable-pip-version-check", "--target", str(folder / PACKAGES_FOLDER), "--", *wanted),
+        *("--disable-pip-version-check", "--target", str(target), "--", *wanted),
     ]
 
 
 def parse_requirements(data: bytes) -> list[str]:
     """Those that the arena does not have already."""
+    if len(data) > _MAX_BYTES:
+        raise BadInput(f"requirements.txt is larger than {_MAX_BYTES // 1024} KB")
     wanted = []
     for number, written in enumerate(decoded(data, "requirements.txt").splitlines(), 1):
         if not (line := written.partition("#")[0].strip()):
@@ -53,6 +57,16 @@ def parse_requirements(data: bytes) -> list[str]:
         if found.name.lower() not in _ALWAYS_THERE:
             wanted.append(str(found))
     return wanted
+
+
+def missing_requirements(data: bytes) -> list[str]:
+    """Those that this Python does not meet."""
+
+    def is_met(wanted: Requirement) -> bool:
+        found = metadata.distributions(name=wanted.name)
+        return any(wanted.specifier.contains(one.version, prereleases=True) for one in found)
+
+    return [line for line in parse_requirements(data) if not is_met(Requirement(line))]
 
 
 def _plain_requirement(line: str) -> Requirement | None:

@@ -1,6 +1,8 @@
 """One version of a bot."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 LABEL_LENGTH = 12
@@ -59,3 +61,12 @@ class Version:
     @property
     def is_remote(self) -> bool:
         return self.source == Source.REMOTE
+
+
+def with_distinct_names(versions: Sequence[Version]) -> list[Version]:
+    """Several versions of one bot are each named NAME@VERSION."""
+    counts = Counter(bot_id for bot_id, _ in {(one.bot_id, one.id) for one in versions})
+    return [
+        replace(one, name=f"{one.name}@{one.label}") if counts[one.bot_id] > 1 else one
+        for one in versions
+    ]

@@ -6,14 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, insert, or_, select, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Row,
+    bindparam,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match, MatchKind, Result
 from gwhist_server.model.record import Fault, Hand, Outcome, Record, hash_of
 from gwhist_server.store import facts, packing
 from gwhist_server.store.database import insert_row, now
-from gwhist_server.store.schema import matches, records, versions
+from gwhist_server.store.schema import matches, records
 
 _EPOCH = "results_epoch"
 _RESULTS = select(  # In the order of Result's fields.
@@ -133,16 +143,17 @@ def newest(
     limit: int,
     before_id: int | None = None,
     tournament_id: int | None = None,
-    bot_ids: Sequence[int] = (),
+    among: Sequence[Sequence[int]] = (),
 ) -> list[Result]:
-    """Matches in which each of those bots played."""
+    """Matches that have a version from each list of ids in `among`."""
     query = _RESULTS.order_by(matches.c.id.desc()).limit(limit)
     if before_id is not None:
         query = query.where(matches.c.id < before_id)
     if tournament_id is not None:
         query = query.where(matches.c.tournament_id == tournament_id)
-    for bot_id in bot_ids:
-        ids = select(versions.c.id).where(versions.c.bot_id == bot_id)
+    for version_ids in among:
+        # Written into the query, because a remote bot can have more versions than it has variables.
+        ids: BindParameter[Any] = bindparam(None, version_ids, expanding=True, literal_execute=True)
         query = query.where(or_(matches.c.first_id.in_(ids), matches.c.second_id.in_(ids)))
     return [_result(row) for row in db.execute(query)]
 

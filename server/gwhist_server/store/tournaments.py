@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, case, insert, select, update
 
 from gwhist_server.model.format import Format
 from gwhist_server.model.tournament import State, Tournament
-from gwhist_server.model.version import Version
+from gwhist_server.model.version import Version, with_distinct_names
 from gwhist_server.store import bots
 from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import entries, tournaments, versions
@@ -59,14 +59,15 @@ def field_of(db: Connection, tournament_id: int) -> list[Version]:
     query = select(entries).where(entries.c.tournament_id == tournament_id)
     rows = db.execute(query.order_by(entries.c.position)).all()
     found = bots.by_id(db, {row.version_id for row in rows})
-    return [replace(found[r.version_id], sandboxed=r.sandboxed, origin=r.origin) for r in rows]
+    field = [replace(found[r.version_id], sandboxed=r.sandboxed, origin=r.origin) for r in rows]
+    return with_distinct_names(field)
 
 
 def awaited_versions(db: Connection, bot_id: int) -> dict[int, int]:
-    """For each unfinished tournament that the bot is in, the id of the version that plays."""
+    """The ids of the bot's versions that are in an unfinished tournament, and of that."""
     query = select(entries.c.tournament_id, entries.c.version_id).join(tournaments).join(versions)
     query = query.where(tournaments.c.state == State.UNFINISHED, versions.c.bot_id == bot_id)
-    return {row.tournament_id: row.version_id for row in db.execute(query)}
+    return {row.version_id: row.tournament_id for row in db.execute(query)}
 
 
 def set_state(db: Connection, tournament_id: int, state: State) -> None:

@@ -1,6 +1,6 @@
 """Where each page is: on the site, or among a report's files.
 
-Bots' names and ids hold only letters, digits, '-' and '_', so they need no quoting.
+Names and ids hold only letters, digits and `-_@=,.`, so they need no quoting.
 """
 
 HANDS_ON_A_PAGE = 100

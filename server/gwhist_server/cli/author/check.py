@@ -8,13 +8,14 @@ from typer import Argument, Exit, Option
 
 from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import built_in_named
-from gwhist_server.cli.bot_argument import packed, path_in
+from gwhist_server.cli.bot_argument import Packed, packed, path_in
 from gwhist_server.cli.output.console import print_json, say
-from gwhist_server.errors import ArenaError
+from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.requirements import parse_requirements
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
@@ -41,7 +42,7 @@ def check(
     """Play a short match as an arena would, and report faults and timing. Nothing is stored."""
     format = options.match_format(hands, None, tables, rules, move_ms, bank_s)
     unavailable = "you gave --no-sandbox" if no_sandbox else sandbox_problem()
-    name, record = _play(bot, format, sandboxed=not unavailable)
+    name, record, warnings = _play(bot, format, sandboxed=not unavailable)
     faults, timing = [fault for fault in record.faults if fault.side == 0], record.timings[0]
     if record.faults and not faults:
         raise ArenaError(f"the opponent failed, so try again: {record.faults[0].detail}")
@@ -57,6 +58,7 @@ def check(
         "slowest_batch_turn_ms": 1000 * timing.slowest_turn_s,
         "lowest_bank_s": min(timing.lowest_bank_s, format.bank_s),
         "log": record.logs[0],
+        "warnings": warnings,
     }
     if as_json:
         print_json(report)
@@ -66,11 +68,13 @@ def check(
         raise Exit(1)
 
 
-def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Record]:
+def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Record, list[str]]:
     with scratch_folder() as folder, ExitStack() as stack:
+        warnings = []
         if path := path_in(argument):
             files = stack.enter_context(packed(path))
             bot = files.version(sandboxed=sandboxed)
+            warnings = _requirements_warnings(files)
         else:
             bot = Version(built_in_named(argument), Source.BUILT_IN, sandboxed=sandboxed)
         host = Host(allow_requirements=True, hidden=(folder,), pin_cores=True)
@@ -81,7 +85,19 @@ def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Recor
             async with cache.lend(bot, host) if bot.bundle else nullcontext() as loan:
                 return await run_match(match, {0: loan.build} if loan else {}, host)
 
-        return bot.name, asyncio.run(play())
+        return bot.name, asyncio.run(play()), warnings
+
+
+def _requirements_warnings(files: Packed) -> list[str]:
+    try:
+        wanted = parse_requirements(files.read("requirements.txt"))
+    except BadInput as error:
+        return [f"an arena will refuse this bot: {error}"]
+    warning = (
+        f"requirements.txt asks for {', '.join(wanted[:5])}. An arena refuses that unless its "
+        "organiser allows requirements, so ask before the deadline"
+    )
+    return [warning] if wanted else []
 
 
 def _print(report: Document, format: Format, no_sandbox_because: str | None) -> None:
@@ -104,6 +120,8 @@ def _print(report: Document, format: Format, no_sandbox_because: str | None) -> 
                 "It is slower than its allowance, so a longer match would run it out of time.",
                 "yellow",
             )
+    for warning in report["warnings"]:
+        say(f"Warning     {warning}", "yellow")
     for fault in report["faults"]:
         say(f"Fault       {fault['kind']}: {fault['detail']}", "red")
     say(f"{report['name']} {'played with no faults' if report['ok'] else 'has faults'}.", "bold")

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gwhist._pairs import Pairs
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.game_pb2 import FAULT_KIND_ERROR, FAULT_KIND_ILLEGAL
 from gwhist_server.cli import options
@@ -17,7 +18,7 @@ from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.format import check_range
-from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, Pairs, SequentialTest
+from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, SequentialTest
 from gwhist_server.rpc.documents import Document, documents
 
 _FIRST_ROUND, _MAX_ROUND = 50, 500

@@ -2,9 +2,7 @@
 reconnection and a polite Ctrl-C from `gwhist connect`."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import AsyncExitStack
-from functools import partial
 
 from gwhist.v1.referee_pb2 import Answer, Batch, Failure, MatchEnd, MatchStart, PlayResponse, Ready
 from gwhist_server.cli.output.console import remark
@@ -19,7 +17,7 @@ from gwhist_server.model.version import Version
 from gwhist_server.referee.link import Forfeit
 
 
-def relay_for(version: Version, cache: BundleCache) -> Callable[[MatchStart], "Relay"]:
+def build_now(version: Version, cache: BundleCache) -> Build:
     async def build() -> Build:
         async with cache.lend(version, Host()) as loan:
             return loan.build
@@ -27,7 +25,7 @@ def relay_for(version: Version, cache: BundleCache) -> Callable[[MatchStart], "R
     if (built := asyncio.run(build())).problem:
         remark(built.log.rstrip())
         raise ArenaError(f"{version.name} cannot play: {built.problem}")
-    return partial(Relay, version, built)
+    return built
 
 
 class Relay:

@@ -3,9 +3,9 @@
 import pdb
 import sys
 from bdb import BdbQuit
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, redirect_stdout
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -17,7 +17,7 @@ from gwhist._internal.wire import FAULT_KINDS, unpack_match_start
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.referee_pb2 import MatchStart
 from gwhist_server.cli import options
-from gwhist_server.cli.author.local_bot import local_bot
+from gwhist_server.cli.author.local_bot import LocalBot, local_bot
 from gwhist_server.cli.output.console import print_json, print_table, remark, say
 from gwhist_server.cli.results.replay import check_hand_number, side_named
 from gwhist_server.cli.target import Target, on_an_arena
@@ -57,16 +57,15 @@ def rerun(
     with target.connect(only_looking=True) as client:
         record = client.record(match)
     check_hand_number(record, hand or 0)
-    with redirect_stdout(sys.stderr) if as_json else nullcontext(), local_bot(bot) as local:
-        if local.bot_class is None:
-            raise BadInput(
-                f"rerun needs a plain Python bot, and {local.name} has a command or build"
-            )
-        if not place_of and local.name.lower() not in map(str.lower, record.match.bots):
-            raise BadInput(f"say whose turns with --as {' or --as '.join(record.match.bots)}")
-        side = side_named(record, place_of or local.name)
+    with (
+        redirect_stdout(sys.stderr) if as_json else nullcontext(),
+        local_bot(bot, in_process=True) as local,
+    ):
+        if local.make_bot is None:
+            raise BadInput(f"rerun needs a Python bot, and {local.name} has a command")
+        side = side_named(record, place_of) if place_of else _own_side(record, local)
         try:
-            turns = list(_feed(local.bot_class, record, side, hand, trick, debug))
+            turns = list(_feed(local.make_bot, record, side, hand, trick, debug))
         except Exception as error:
             remark(authors_traceback(error).rstrip())
             raise ArenaError(f"{local.name} raised outside of play") from None
@@ -88,8 +87,43 @@ def rerun(
     say(f"It plays {len(changes):,} of {counted(len(turns), 'turn')} differently.{cut}")
 
 
+def _own_side(record: pb.GetRecordResponse, local: LocalBot) -> int:
+    """The side with its name, and failing that the one that differs only in what follows an @."""
+    names = [name.lower() for name in record.match.bots]
+    if local.guest_name.lower() in names:
+        return names.index(local.guest_name.lower())
+    plain = [name.partition("@")[0] for name in names]
+    if plain.count(local.name.lower()) != 1:
+        raise BadInput(f"say whose turns with --as {' or --as '.join(record.match.bots)}")
+    return plain.index(local.name.lower())
+
+
+class _Debugger(pdb.Pdb):
+    has_quit = False
+
+    def set_quit(self) -> None:
+        self.has_quit = True
+        super().set_quit()
+
+
+def _choose(bot: Bot, batch: list[Observation], debug: bool) -> list[str]:
+    """Calls the method that the author wrote, so that the debugger stops there."""
+    plays_one = type(bot).play_many is Bot.play_many
+    method: Callable[[Any], Any] = bot.play if plays_one else bot.play_many
+    argument = batch[0] if plays_one else batch
+    if debug:
+        debugger = _Debugger()
+        returned = debugger.runcall(method, argument)
+        if debugger.has_quit:
+            raise BdbQuit
+    else:
+        returned = method(argument)
+    cards = [returned] if plays_one else () if returned is None else returned
+    return [str(card) for card, _ in zip(cards, batch, strict=True)]
+
+
 def _feed(
-    bot_class: type[Bot],
+    make_bot: Callable[[], Bot],
     record: pb.GetRecordResponse,
     side: int,
     hand: int | None,
@@ -99,7 +133,7 @@ def _feed(
     """In the match's own batches and with its seed, so that an unchanged bot plays the same."""
     format = Format.unpack(record.format)
     RNG_SEED.set(rng_seed(record.key, side))
-    bot = bot_class()
+    bot = make_bot()
     start = MatchStart(
         key_hash=record.key_hash, format=record.format, opponent=record.match.bots[1 - side]
     )
@@ -116,10 +150,7 @@ def _feed(
         batches = [[obs] for obs in views] if type(bot).play_many is Bot.play_many else [views]
         for batch in filter(None, batches):
             try:
-                cards = pdb.runcall(bot.play_many, batch) if debug else bot.play_many(batch)
-                if debug and cards is None:  # The debugger was quit.
-                    return
-                choices = [str(card) for card, _ in zip(cards or (), batch, strict=True)]
+                choices = _choose(bot, batch, debug)
             except BdbQuit:
                 return
             except Exception as error:

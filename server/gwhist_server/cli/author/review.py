@@ -5,14 +5,17 @@ from typing import Annotated
 from typer import Option
 
 from gwhist_server.analysis.review import TRICKS_TO_WIN, review_document
+from gwhist_server.analysis.stage_one import doubtful_plays
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, print_table, say
+from gwhist_server.cli.output.progress import with_progress
 from gwhist_server.cli.results.replay import check_hand_number, side_named
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.rpc.documents import Document
 from gwhist_server.text import counted
 
 _MAX_LISTED = 30
+_MAX_ESTIMATES = 15
 
 
 @on_an_arena
@@ -23,22 +26,26 @@ def review(
         str | None, Option("--as", metavar="BOT", help="Only this bot's mistakes.")
     ] = None,
     every: Annotated[bool, Option("--all", help="List every mistake, however many.")] = False,
+    no_estimates: Annotated[
+        bool, Option("--no-estimates", help="Leave out stage one, which takes most of the time.")
+    ] = False,
     as_json: options.Json = False,
     *,
     target: Target,
 ) -> None:
-    """Mark the stage-two plays that gave away a trick or a hand, and say what was better."""
+    """List the plays that cost a trick in stage two, and the doubtful ones of stage one."""
     with target.connect(only_looking=True) as client:
         record = client.record(match)
     sides = [side_named(record, bot)] if bot else [0, 1]
     if hand is not None:
         check_hand_number(record, hand)
     numbers = range(len(record.hands)) if hand is None else [hand]
-    hands = [
-        found
-        for number in numbers
-        if (found := review_document(record.match, record.hands[number], number))
-    ]
+    hands = []
+    for number in with_progress(numbers, "hands reviewed"):
+        played = record.match, record.hands[number], number
+        if found := review_document(*played):
+            doubtful = [] if no_estimates else doubtful_plays(*played, sides)
+            hands.append(found | {"stage_one": doubtful})
     totals = [_totals(hands, side) | {"bot": record.match.bots[side]} for side in (0, 1)]
     for reviewed in hands:
         reviewed["mistakes"] = [one for one in reviewed["mistakes"] if one["side"] in sides]
@@ -52,6 +59,8 @@ def review(
             }
         )
         return
+    if not no_estimates:
+        _print_stage_one([one for reviewed in hands for one in reviewed["stage_one"]], every)
     _print_mistakes([one for reviewed in hands for one in reviewed["mistakes"]], every)
     _print_totals(totals, len(hands), len(numbers) - len(hands))
 
@@ -78,6 +87,30 @@ def _totals(hands: list[Document], side: int) -> Document:
             "won": earned - thrown + given,
         },
     }
+
+
+def _print_stage_one(plays: list[Document], every: bool) -> None:
+    if not plays:
+        say("The champion's estimates find little to change in stage one.\n")
+        return
+    worst = sorted(plays, key=lambda one: -one["estimated_loss"])
+    shown = worst if every else worst[:_MAX_ESTIMATES]
+    columns = "hand", "trick", "bot", "face_up", "led", "played", "preferred"
+    print_table(
+        [">Hand", ">Trick", "Bot", "Face up", "Led", "Played", "Champion", ">Estimated cost"],
+        (
+            [
+                *("-" if one[key] is None else str(one[key]) for key in columns),
+                f"about {one['estimated_loss']:.0%}",
+            ]
+            for one in shown
+        ),
+        "Doubtful plays in stage one (estimates)",
+    )
+    say("The cost is in the chance of the hand, judged only on what that player could know.", "dim")
+    if len(shown) < len(plays):
+        say(f"These are the worst {len(shown)} of {len(plays):,}: --all lists the rest.", "dim")
+    say()
 
 
 def _print_mistakes(mistakes: list[Document], every: bool) -> None:

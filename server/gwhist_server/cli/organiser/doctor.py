@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 
 import gwhist
+from gwhist import solver
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.settings import Settings
 from gwhist_server.arena.startup import cluster_of
@@ -46,9 +47,13 @@ def doctor(as_json: options.Json = False, data: options.Data = None, db: options
 
 
 def _check_machine() -> Iterator[Check]:
-
     system = f"Python {platform.python_version()}, {platform.system()}"
     yield Check("gwhist", True, f"{gwhist.__version__} on {system}")
+    if solver.COMPILED:
+        yield Check("solver", True, "compiled")
+    else:
+        remedy = "install a C compiler and Python's headers (python3-dev), then gwhist again"
+        yield Check("solver", False, f"in Python, which is as exact but far slower: {remedy}")
     if problem := sandbox_problem():
         yield Check(
             "sandbox", False, f"{problem}. Until then, `submit` is refused; all else works."

@@ -1,7 +1,7 @@
-"""Shows a tournament's progress: a bar in a terminal, and a line now and then elsewhere."""
+"""Shows progress: a bar in a terminal, and a line now and then elsewhere."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich import progress
 from typer import Exit
@@ -37,6 +37,19 @@ def watch_to_the_end(
         lost = counted(len(not_played), "match", "matches")
         complain(f"the arena could not play {lost}: {not_played[0].note}")
         raise Exit(1)
+
+
+def with_progress(numbers: Sequence[int], what: str) -> Iterator[int]:
+    """`what` is as in "hands reviewed"."""
+    if console(stderr=True).is_terminal:
+        yield from progress.track(numbers, what, console=console(stderr=True), transient=True)
+        return
+    printed_at = time.monotonic()
+    for done, number in enumerate(numbers):
+        if time.monotonic() - printed_at > _LINE_EVERY_S:
+            printed_at = time.monotonic()
+            remark(f"{done:,} of {len(numbers):,} {what}")
+        yield number
 
 
 def _follow(client: Client, tournament: pb.Tournament) -> None:

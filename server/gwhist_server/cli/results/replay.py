@@ -11,7 +11,7 @@ from gwhist_server.cli.output.hands import hand_lines, print_heading
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.rpc.documents import record_document
-from gwhist_server.text import quoted
+from gwhist_server.text import names_of, quoted
 
 
 def check_hand_number(record: pb.GetRecordResponse, hand: int) -> None:
@@ -21,13 +21,16 @@ def check_hand_number(record: pb.GetRecordResponse, hand: int) -> None:
 
 
 def side_named(record: pb.GetRecordResponse, name: str) -> int:
-    names = [bot.lower() for bot in record.match.bots]
-    if name.lower() not in names:
+    match = record.match
+    sides = [side for side in (0, 1) if name.lower() == match.bots[side].lower()] or [
+        side for side in (0, 1) if name.lower() in names_of(match.bots[side], match.versions[side])
+    ]
+    if not sides or match.bots[sides[0]] != match.bots[sides[-1]]:
+        problem = "is either bot" if sides else "did not play"
         raise NotFound(
-            f"{quoted(name)} did not play in match {record.match.id}: "
-            f"name {' or '.join(record.match.bots)}"
+            f"{quoted(name)} {problem} in match {match.id}: name {' or '.join(match.bots)}"
         )
-    return names.index(name.lower())
+    return sides[0]
 
 
 @on_an_arena

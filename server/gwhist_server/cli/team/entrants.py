@@ -95,6 +95,7 @@ def rollback(
     target: Target,
 ) -> None:
     """Make an earlier submitted version the current one. `gwhist ratings NAME` lists them."""
+    name, version = _name_and_version(name, version)
     with target.connect(only_looking=True) as client:
         bot = client.RollBackBot(pb.RollBackBotRequest(name=name, version=version)).bot
     if as_json:
@@ -122,6 +123,7 @@ def download(
     target: Target,
 ) -> None:
     """Fetch a submitted version as a zip."""
+    name, version = _name_and_version(name, version)
     file = output or Path(f"{check_bot_name(name)}.zip")
     if file.exists():
         raise ArenaError(f"{file} exists already: name another file with --output")
@@ -129,3 +131,10 @@ def download(
         pieces = client.DownloadBot(pb.DownloadBotRequest(name=name, version=version))
         save_chunks((piece.chunk for piece in pieces), file)
     say(f"Saved {file}.")
+
+
+def _name_and_version(name: str, version: str) -> tuple[str, str]:
+    plain, at, label = name.partition("@")
+    if at and (version or not label):
+        raise BadInput("give one version: NAME VERSION, or NAME@VERSION")
+    return plain, label or version

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.bot_argument import name_from_path, packed, path_in
+from gwhist_server.cli.bot_argument import BotPath, name_from_path, packed, path_in
 from gwhist_server.cli.output.console import complain, print_json, remark, say
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError, BadInput
@@ -40,7 +40,7 @@ def submit(
 ) -> None:
     """Enter a bot for the arena to host. It is built and given a short trial first."""
     path = path_in(bot)
-    if every and (name or team or not path or not path.is_dir()):
+    if every and (name or team or not path or path.parameters or not path.path.is_dir()):
         raise BadInput("--all takes a folder, and neither --name nor --team")
     if path is None and (name or team):
         raise BadInput(
@@ -53,7 +53,7 @@ def submit(
                 _report(entered.name, pb.SubmitBotResponse(bot=entered, is_new=True), as_json)
             ]
         elif every:
-            outcomes = list(_submit_all(client, path, as_json))
+            outcomes = list(_submit_all(client, path.path, as_json))
         else:
             if client.is_private:
                 remark("No server is named or running, so this enters the local data folder.")
@@ -71,7 +71,7 @@ def submit(
 
 
 def _send(
-    client: Client, path: Path, name: str | None, team: str | None, *, alone: bool = False
+    client: Client, path: BotPath, name: str | None, team: str | None, *, alone: bool = False
 ) -> tuple[str, pb.SubmitBotResponse]:
     with packed(path, client, alone=alone) as bot:
         chosen = bot.name if name is None else check_bot_name(name)
@@ -102,7 +102,9 @@ def _submit_all(client: Client, folder: Path, as_json: bool) -> Iterator[Documen
             if names.count(name.lower()) > 1:
                 raise BadInput(f"several hand-ins would be named {name}: rename {path.name}")
             # Alone, or a hand-in could import its neighbour, and its team then download that.
-            response = _send(client, path, name, teams.get(name.lower()), alone=True)[1]
+            response = _send(client, BotPath(path, {}), name, teams.get(name.lower()), alone=True)[
+                1
+            ]
         except (ArenaError, OSError) as error:
             response = pb.SubmitBotResponse(problem=str(error))
         except grpc.RpcError as error:

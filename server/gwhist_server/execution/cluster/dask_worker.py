@@ -60,7 +60,7 @@ def _code_hash() -> str:
     for package in (gwhist, gwhist_bots, gwhist_server):
         files = Path(package.__path__[0]).rglob("*")
         for file in sorted(files, key=Path.as_posix):
-            if file.suffix in (".py", ".npz"):
+            if file.suffix in (".py", ".c", ".npz"):
                 digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:8]
 

@@ -1,0 +1,53 @@
+"""Statistics for deals that were played twice with seats swapped. A pair of legs is one sample."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """How many deals the first bot lost twice, split, and won twice."""
+
+    lost: int
+    split: int
+    won: int
+
+    @classmethod
+    def of(cls, hands_won: Sequence[int]) -> "Pairs":
+        return cls(*(hands_won.count(wins) for wins in range(3)))
+
+    @property
+    def count(self) -> int:
+        return self.lost + self.split + self.won
+
+    @property
+    def win_rate(self) -> float:
+        return (self.won + self.split / 2) / self.count
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """95%."""
+        padded = self._padded()
+        reach = _Z * math.sqrt(padded._variance() / padded.count)
+        low, high = padded.win_rate - reach, padded.win_rate + reach
+        return max(0, min(low, self.win_rate)), min(1, max(high, self.win_rate))
+
+    @property
+    def verdict(self) -> str:
+        """For a number of deals that was fixed beforehand."""
+        low, high = self.interval
+        return "better" if low > 0.5 else "worse" if high < 0.5 else "undecided"
+
+    def log_likelihood_ratio(self, lead: float) -> float:
+        """Of a win rate of 0.5 + lead against one of 0.5, by the normal approximation."""
+        return self.count * lead * (self.win_rate - 0.5 - lead / 2) / self._padded()._variance()
+
+    def _padded(self) -> "Pairs":
+        """With an imagined deal each way, so that a few one-sided results do not look certain."""
+        return Pairs(self.lost + 1, self.split, self.won + 1)
+
+    def _variance(self) -> float:
+        return (self.won + self.split / 4) / self.count - self.win_rate**2
