@@ -24,7 +24,7 @@ def measure(here, bots):
     times = []
     for _ in range(9):
         began = time.perf_counter()
-        here.run("ratings")
+        here.run("ratings", process=True)
         times.append(time.perf_counter() - began)
     print(f"gwhist ratings: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
 

@@ -45,12 +45,12 @@ def baseline(plays):
     return plays / elapsed
 
 
-def match(hands, tables):
+def match(hands, tables, more):
     """Plays a second, and the peak memory of the largest process."""
     with tempfile.TemporaryDirectory() as folder:
         twin = shutil.copy(gwhist_bots.random_bot.__file__, f"{folder}/twin.py")
         command = [*GWHIST, "tournament", "random", twin, "--data", f"{folder}/data", "--json"]
-        command += ["--hands", str(hands), "--tables", str(tables)]
+        command += ["--hands", str(hands), "--tables", str(tables), *more]
         began = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         with peaks_of_family(process.pid) as peaks:
@@ -66,12 +66,13 @@ def main():
     parser.add_argument("--hands", type=int, default=5000)
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--no-luck", action="store_true")
     options = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     ratios = []
     for _ in range(options.runs):
         bare = baseline(100_000)
-        speed, peak = match(options.hands, options.tables)
+        speed, peak = match(options.hands, options.tables, ["--no-luck"] * options.no_luck)
         ratios.append(speed / bare)
         print(
             f"gwhist {speed:,.0f} plays/s, baseline {bare:,.0f} plays/s, "

@@ -46,7 +46,7 @@ def measure(here, entrants, stored, cycles):
         rate(tally.rated_wins)
         print(f"  reading and rating every result: {time.perf_counter() - began:.2f} s")
     began = time.perf_counter()
-    here.run("ratings")
+    here.run("ratings", process=True)
     print(f"  a cold `gwhist ratings`: {time.perf_counter() - began:.2f} s")
     print(f"  the database: {(server.data / 'gwhist.db').stat().st_size / 2**20:.0f} MB")
 

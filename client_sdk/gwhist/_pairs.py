@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _Z = 1.96
 
@@ -14,6 +14,10 @@ class Pairs:
     lost: int
     split: int
     won: int
+    luck: float = 0
+    """What to take off the win rate for the luck of the cards."""
+    variance_left: float = 1
+    """The share of the variance that remains after that."""
 
     @classmethod
     def of(cls, hands_won: Sequence[int]) -> "Pairs":
@@ -25,7 +29,7 @@ class Pairs:
 
     @property
     def win_rate(self) -> float:
-        return (self.won + self.split / 2) / self.count
+        return min(1, max(0, self._as_played() - self.luck))
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -47,7 +51,11 @@ class Pairs:
 
     def _padded(self) -> "Pairs":
         """With an imagined deal each way, so that a few one-sided results do not look certain."""
-        return Pairs(self.lost + 1, self.split, self.won + 1)
+        return replace(self, lost=self.lost + 1, won=self.won + 1)
 
     def _variance(self) -> float:
-        return (self.won + self.split / 4) / self.count - self.win_rate**2
+        as_played = (self.won + self.split / 4) / self.count - self._as_played() ** 2
+        return as_played * self.variance_left
+
+    def _as_played(self) -> float:
+        return (self.won + self.split / 2) / self.count

@@ -5,7 +5,8 @@ import os
 
 
 def main() -> None:
-    # Both are read when their library is imported.
+    # Each is read when its library is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would spin on bots' cores.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     # With the freeze below, this saves 24% of `gwhist ratings` (scripts/bench startup).

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from contextlib import suppress
+from datetime import datetime
 from urllib.parse import parse_qs, urlsplit
 
 from gwhist_server.errors import BadInput
@@ -71,6 +73,26 @@ def check_team_name(written: str) -> str:
             "none of them a control character"
         )
     return name
+
+
+def check_line(written: str, what: str, limit: int) -> str:
+    """A short text that a person typed, with its spaces in one standard form."""
+    line = unicodedata.normalize("NFC", " ".join(written[: 10 * limit].split()))
+    if len(line) > limit or printable(line) != line:
+        raise BadInput(f"{what} can have at most {limit:,} characters, and no control character")
+    return line
+
+
+def parse_time(written: str, what: str) -> datetime:
+    """Without an offset, it is in this machine's time zone."""
+    text = written.strip()
+    with suppress(ValueError, OverflowError):
+        if ":" in text:
+            return datetime.fromisoformat(text.upper()).astimezone()
+    raise BadInput(
+        f"{what} {quoted(text)} must have a date and a time, like 2030-01-31 23:59, "
+        "with an offset such as +01:00 unless it is in this machine's time zone"
+    )
 
 
 def database_label(url: str) -> str:

@@ -85,7 +85,8 @@ def test_one_players_view_hides_the_other_hand(shared, record):
     whole = shared.run("replay", record["id"], "--hand", 0).stdout
     own = shared.run("replay", record["id"], "--hand", 0, "--as", "mine").stdout
     assert "?" in own and "?" not in whole and "Hand 1" not in whole
-    assert len(whole.splitlines()) - len(own.splitlines()) == 2
+    # The other's cards in each stage, and the hand's luck, which follows from them.
+    assert len(whole.splitlines()) - len(own.splitlines()) == 3
     assert "mine forfeits (illegal)" in shared.run("replay", record["id"]).stdout
     assert "has hands 0 to 5" in shared.refused("replay", record["id"], "--hand", 6)
     assert "no finished match" in shared.refused("replay", "9" * 30)

@@ -6,7 +6,6 @@ import pytest
 from gwhist_server.model.match import Result
 from gwhist_server.pairing.round_robin import RoundRobin
 from gwhist_server.pairing.tally import Tally
-from support.knockout import Knockout
 from support.scheduling import bot
 
 
@@ -42,14 +41,3 @@ def test_places_go_by_points_then_hands_and_are_then_shared():
     tally.add([result((5, 6), (0.5, 0.5), (5, 5)), result((7, 1), (0, 0), (9, 0), "no_result")])
     places = [(place, one.id) for place, one in RoundRobin().standings(field_of(8)[1:], tally)]
     assert places == [(1, 3), (2, 1), (3, 5), (3, 6), (5, 2), (6, 4), (7, 7)]
-
-
-def test_the_pairing_of_the_docs_follows_the_results():
-    tally, field = Tally(), field_of(4)
-    assert Knockout().next_fixtures(field, tally) == [(0, 0, 1), (0, 2, 3)]
-    tally.add([result((0, 1), points=(0, 1))])
-    assert Knockout().next_fixtures(field, tally) == [(0, 2, 3)]
-    tally.add([result((2, 3))])
-    assert Knockout().next_fixtures(field, tally) == [(1, 1, 2)]
-    tally.add([result((1, 2), round=1)])
-    assert Knockout().next_fixtures(field, tally) == []

@@ -10,8 +10,9 @@ import pytest
 
 from gwhist_server.errors import DatabaseDamaged, Outage
 from gwhist_server.execution.executor import MatchFailed, TryAgain
+from gwhist_server.pairing.knockout import Knockout
+from gwhist_server.pairing.tally import Tally
 from gwhist_server.referee.link import Postponed
-from support.knockout import Knockout
 from support.scheduling import MATCH_S, World, bot, now, remote
 
 PAIR, TRIO = [bot(1), bot(2)], [bot(1), bot(2), bot(3)]
@@ -157,4 +158,8 @@ async def test_every_fixture_counts_once_under_any_order_of_failures(seed):
     met = Counter((one.round, *sorted(one.version_ids)) for one in world.store.of(1))
     pairs = combinations([version.id for version in league], 2)
     assert met == {(cycle, *pair): 1 for pair in pairs for cycle in range(2)}
-    assert Counter(one.round for one in world.store.of(2)) == {0: 4, 1: 2, 2: 1}
+    (tally := Tally()).add(world.store.of(2))
+    bracket = Knockout().bracket(field, tally)
+    assert sum(len(tie.played) for tie in bracket) == len(world.store.of(2)) >= 4
+    assert bracket[-1].winner or "not_played" in {one.outcome for one in world.store.of(2)}
+    assert not any(tie.next for tie in bracket)

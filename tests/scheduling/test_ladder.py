@@ -95,3 +95,16 @@ async def test_remote_bots_take_part_while_they_are_connected_and_need_no_worker
         world.scheduler.ladder.update(Format(), field, [], {})
         await world.until(lambda: len(world.store.results) >= 2)
     assert sorted(one.version_ids for one in world.store.results) == [(2, 3), (3, 2)]
+
+
+async def test_it_never_pairs_two_bots_of_one_team():
+    ladder, pairs = LadderQueue(FakeStore()), []
+    field = [bot(1, team="a"), bot(2, team="a"), bot(3, team="b")]
+    for entrants in (field[:2], *[field] * 10):
+        ladder.update(Format(), entrants, [], defaultdict(Counter))
+        pending = await ladder.take(ONE_WORKER)
+        assert bool(pending) == (len(entrants) == 3)
+        if pending:
+            pairs.append({*pending.match.version_ids})
+            ladder.finished(pending, Record(Format(), Outcome.PLAYED), len(pairs))
+    assert {1, 2} not in pairs and {1, 3} in pairs and {2, 3} in pairs

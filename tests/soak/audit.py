@@ -1,7 +1,7 @@
 """What must hold afterwards. Each check raises, or returns what it found."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cache
 from itertools import combinations
@@ -10,6 +10,8 @@ import psutil
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.verify import verify
+from gwhist_server.model.luck import UNITS_IN_A_HAND, LuckSums
+from gwhist_server.rating.luck import adjusted_wins
 from gwhist_server.rating.solve import rate
 from gwhist_server.rpc.documents import record_document
 from soak.world import BROKEN, VICTIMS
@@ -53,20 +55,27 @@ def only_broken_and_killed_bots_have_faults(world):
 
 
 def ratings_equal_a_recomputation(world):
-    wins = Counter()
+    wins, sums = Counter(), defaultdict(LuckSums)
     for record in (one for one in records(world) if one["outcome"] == "played"):
         ids = [world.field.index(name) for name in record["bots"]]
         for side in (0, 1):
-            won = [hand["forfeit"] for hand in record["hands"] if hand["winner"] == side]
-            at_once = sum(forfeit in FATAL for forfeit in won)
-            weight = min(at_once, math.ceil(2 * math.sqrt(at_once)))
-            wins[ids[side], ids[1 - side]] += len(won) - at_once + weight
-    (skills,) = rate(wins)
-    board = world.server.organiser.GetRatings(pb.GetRatingsRequest()).ratings
-    assert len(board) == len(world.field)
-    for row in board:
-        skill = skills[world.field.index(row.name)]
-        assert max(abs(row.mu - skill.mu), abs(row.sigma - skill.sigma)) < 1e-4, (row, skill)
+            pair, hands = (ids[side], ids[1 - side]), record["hands"]
+            at_once = sum(hand["forfeit"] in FATAL for hand in hands if hand["winner"] == side)
+            wins[pair] += min(at_once, math.ceil(2 * math.sqrt(at_once)))
+            for hand in (one for one in hands if one["forfeit"] not in FATAL):
+                won = hand["winner"] == side
+                wins[pair] += won
+                if hand["luck"] is not None:
+                    luck = round(hand["luck"] * UNITS_IN_A_HAND) * (-1) ** side
+                    sums[pair] = sums[pair].plus(LuckSums(1, won, luck, luck**2, luck * won))
+    adjusted = {p: n - sums[p].won + adjusted_wins(sums[p])[0] for p, n in wins.items()}
+    for counts, raw in ((wins, True), (adjusted, False)):
+        (skills,) = rate(counts)
+        board = world.server.organiser.GetRatings(pb.GetRatingsRequest(raw=raw)).ratings
+        assert len(board) == len(world.field)
+        for row in board:
+            skill = skills[world.field.index(row.name)]
+            assert max(abs(row.mu - skill.mu), abs(row.sigma - skill.sigma)) < 1e-4, (row, skill)
     return "the ratings equal a recomputation from the records"
 
 

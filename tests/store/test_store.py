@@ -25,7 +25,7 @@ from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import Fault, Hand, Outcome, Record
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Source
-from gwhist_server.store import bots, bundles, facts, matches, schema, teams, tournaments
+from gwhist_server.store import bots, bundles, counted, facts, matches, schema, teams, tournaments
 from gwhist_server.store.database import REVISIONS, migrate
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
@@ -58,7 +58,8 @@ def versions(db, names, source=Source.PATH, bundle="", team_id=None):
 
 def add(db, hands, key=b"k" * 32, names="ab", **details):
     record = Record(Format(hands=len(hands)), Outcome.PLAYED, key, hands, **details)
-    return matches.add(db, Match(versions(db, names), record.format, MatchKind.TOURNAMENT), record)
+    match = Match(versions(db, names), record.format, MatchKind.TOURNAMENT, "a seed")
+    return matches.add(db, match, record)
 
 
 def add_tournament(db, field, matches_total=1):
@@ -155,7 +156,8 @@ def test_voiding_and_teams_and_bundles(database, tmp_path):
             db, Match(field, Format(), MatchKind.TOURNAMENT, None, tournament.id, 0), record
         )
         assert len(list(matches.official_results(db, "standard", 0))) == 1
-        matches.void(db, tournament.id)
+        tournaments.set_state(db, tournament.id, "voided")
+        counted.recount_tournament(db, tournament.id)
     database.copy_to(tmp_path / "copy.db")
     with closing(SQLite(tmp_path / "copy.db")) as copy:
         for one in (database, copy):
@@ -187,6 +189,8 @@ def test_the_same_key_between_the_same_versions_is_rated_once(database):
         ids = [add(db, [hand]), add(db, [hand] * 3, names="ba"), add(db, [hand] * 3)]
         ids += [add(db, [hand], names="ac"), add(db, [hand], key=b"other")]
         assert [matches.get(db, one).rated for one in ids] == [False, True, False, True, True]
+        counted.void(db, [ids[1]], replay=False)
+        assert [matches.get(db, one).rated for one in ids[:3]] == [False, False, True]
 
 
 def test_a_failed_transaction_leaves_nothing(database):

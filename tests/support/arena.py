@@ -102,11 +102,12 @@ class Server:
     def matches(self, **request):
         return self.organiser.matches(**request)
 
-    def begin(self, *names, jobs=None, cycles=None, seed=None, **format):
+    def begin(self, *names, jobs=None, cycles=None, seed=None, options=None, **format):
         choices = [pb.BotChoice(name=name) for name in names]
         request = pb.StartTournamentRequest(
             bots=choices, jobs=jobs, cycles=cycles, seed=seed, format={"hands": 4} | format
         )
+        request.MergeFrom(pb.StartTournamentRequest(**options or {}))
         return self.organiser.StartTournament(request).tournament.id
 
     def finish(self, tournament_id):

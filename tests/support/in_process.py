@@ -17,7 +17,12 @@ from gwhist_server.referee.in_process import InProcessStream
 
 class _Worker:
     def __init__(self, function):
-        self.call = match_runner.run_match
+        pass
+
+    async def call(self, function, *arguments):
+        if function is match_runner.run_in_worker:
+            return await match_runner.run_match(*arguments)
+        return function(*arguments)
 
     async def stop(self):
         pass

@@ -61,7 +61,7 @@ def test_the_api_prints_what_the_commands_do_in_the_shapes_that_it_describes(ser
             return any(fits(value, option) for option in schema["anyOf"])
         if schema["type"] == "object":
             parts = schema["properties"]
-            return set(value) == set(parts) and all(fits(value[n], parts[n]) for n in parts)
+            return set(value or ()) == set(parts) and all(fits(value[n], parts[n]) for n in parts)
         if schema["type"] == "array":
             return all(fits(item, schema["items"]) for item in value)
         kinds = {

@@ -32,6 +32,14 @@ class TournamentState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     TOURNAMENT_STATE_CANCELLED: _ClassVar[TournamentState]
     TOURNAMENT_STATE_VOIDED: _ClassVar[TournamentState]
 
+class Pairing(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    PAIRING_UNSPECIFIED: _ClassVar[Pairing]
+    PAIRING_ROUND_ROBIN: _ClassVar[Pairing]
+    PAIRING_GAUNTLET: _ClassVar[Pairing]
+    PAIRING_PODIUM: _ClassVar[Pairing]
+    PAIRING_KNOCKOUT: _ClassVar[Pairing]
+
 class BotKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     BOT_KIND_UNSPECIFIED: _ClassVar[BotKind]
@@ -52,6 +60,11 @@ TOURNAMENT_STATE_UNFINISHED: TournamentState
 TOURNAMENT_STATE_FINISHED: TournamentState
 TOURNAMENT_STATE_CANCELLED: TournamentState
 TOURNAMENT_STATE_VOIDED: TournamentState
+PAIRING_UNSPECIFIED: Pairing
+PAIRING_ROUND_ROBIN: Pairing
+PAIRING_GAUNTLET: Pairing
+PAIRING_PODIUM: Pairing
+PAIRING_KNOCKOUT: Pairing
 BOT_KIND_UNSPECIFIED: BotKind
 BOT_KIND_HOSTED: BotKind
 BOT_KIND_REMOTE: BotKind
@@ -71,7 +84,7 @@ class Fault(_message.Message):
     def __init__(self, bot: _Optional[str] = ..., kind: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., detail: _Optional[str] = ..., count: _Optional[int] = ..., hands: _Optional[int] = ...) -> None: ...
 
 class Match(_message.Message):
-    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note")
+    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note", "luck", "voided", "hidden")
     ID_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     VERSIONS_FIELD_NUMBER: _ClassVar[int]
@@ -85,6 +98,9 @@ class Match(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     FINISHED_AT_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    LUCK_FIELD_NUMBER: _ClassVar[int]
+    VOIDED_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
     id: str
     bots: _containers.RepeatedScalarFieldContainer[str]
     versions: _containers.RepeatedScalarFieldContainer[str]
@@ -98,10 +114,13 @@ class Match(_message.Message):
     tournament: str
     finished_at: str
     note: str
-    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
+    luck: float
+    voided: bool
+    hidden: bool
+    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ..., luck: _Optional[float] = ..., voided: _Optional[bool] = ..., hidden: _Optional[bool] = ...) -> None: ...
 
 class Hand(_message.Message):
-    __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays")
+    __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays", "luck")
     DEALER_FIELD_NUMBER: _ClassVar[int]
     WINNER_FIELD_NUMBER: _ClassVar[int]
     FORFEIT_FIELD_NUMBER: _ClassVar[int]
@@ -109,6 +128,7 @@ class Hand(_message.Message):
     DEALER_HAND_FIELD_NUMBER: _ClassVar[int]
     STOCK_FIELD_NUMBER: _ClassVar[int]
     PLAYS_FIELD_NUMBER: _ClassVar[int]
+    LUCK_FIELD_NUMBER: _ClassVar[int]
     dealer: int
     winner: int
     forfeit: _game_pb2.FaultKind
@@ -116,7 +136,8 @@ class Hand(_message.Message):
     dealer_hand: bytes
     stock: bytes
     plays: bytes
-    def __init__(self, dealer: _Optional[int] = ..., winner: _Optional[int] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., leader_hand: _Optional[bytes] = ..., dealer_hand: _Optional[bytes] = ..., stock: _Optional[bytes] = ..., plays: _Optional[bytes] = ...) -> None: ...
+    luck: float
+    def __init__(self, dealer: _Optional[int] = ..., winner: _Optional[int] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., leader_hand: _Optional[bytes] = ..., dealer_hand: _Optional[bytes] = ..., stock: _Optional[bytes] = ..., plays: _Optional[bytes] = ..., luck: _Optional[float] = ...) -> None: ...
 
 class Rating(_message.Message):
     __slots__ = ("name", "version", "mu", "sigma", "rating", "hands", "hands_won", "provisional", "rank", "group", "close_to_next", "faults", "team")
@@ -149,10 +170,12 @@ class Rating(_message.Message):
     def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., mu: _Optional[float] = ..., sigma: _Optional[float] = ..., rating: _Optional[float] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., provisional: _Optional[bool] = ..., rank: _Optional[int] = ..., group: _Optional[int] = ..., close_to_next: _Optional[bool] = ..., faults: _Optional[int] = ..., team: _Optional[str] = ...) -> None: ...
 
 class GetRatingsRequest(_message.Message):
-    __slots__ = ("rules",)
+    __slots__ = ("rules", "raw")
     RULES_FIELD_NUMBER: _ClassVar[int]
+    RAW_FIELD_NUMBER: _ClassVar[int]
     rules: _game_pb2.Rules
-    def __init__(self, rules: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
+    raw: bool
+    def __init__(self, rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., raw: _Optional[bool] = ...) -> None: ...
 
 class GetRatingsResponse(_message.Message):
     __slots__ = ("ratings",)
@@ -161,24 +184,28 @@ class GetRatingsResponse(_message.Message):
     def __init__(self, ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ...) -> None: ...
 
 class GetBotRequest(_message.Message):
-    __slots__ = ("name", "rules")
+    __slots__ = ("name", "rules", "raw")
     NAME_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
+    RAW_FIELD_NUMBER: _ClassVar[int]
     name: str
     rules: _game_pb2.Rules
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
+    raw: bool
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., raw: _Optional[bool] = ...) -> None: ...
 
 class BotVersion(_message.Message):
-    __slots__ = ("version", "created_at", "current", "rating")
+    __slots__ = ("version", "created_at", "current", "rating", "group")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
     CURRENT_FIELD_NUMBER: _ClassVar[int]
     RATING_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
     version: str
     created_at: str
     current: bool
     rating: Rating
-    def __init__(self, version: _Optional[str] = ..., created_at: _Optional[str] = ..., current: _Optional[bool] = ..., rating: _Optional[_Union[Rating, _Mapping]] = ...) -> None: ...
+    group: int
+    def __init__(self, version: _Optional[str] = ..., created_at: _Optional[str] = ..., current: _Optional[bool] = ..., rating: _Optional[_Union[Rating, _Mapping]] = ..., group: _Optional[int] = ...) -> None: ...
 
 class HeadToHead(_message.Message):
     __slots__ = ("opponent", "version", "matches", "hands", "hands_won", "predicted")
@@ -275,7 +302,7 @@ class GetLogsResponse(_message.Message):
     def __init__(self, logs: _Optional[_Iterable[_Union[Log, _Mapping]]] = ...) -> None: ...
 
 class Tournament(_message.Message):
-    __slots__ = ("id", "state", "format", "cycles", "bots", "matches_total", "matches_done", "created_at", "seconds_left", "waiting_for")
+    __slots__ = ("id", "state", "format", "cycles", "bots", "matches_total", "matches_done", "created_at", "seconds_left", "waiting_for", "name", "pairing", "hidden", "luck")
     ID_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
@@ -286,6 +313,10 @@ class Tournament(_message.Message):
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
     SECONDS_LEFT_FIELD_NUMBER: _ClassVar[int]
     WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PAIRING_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    LUCK_FIELD_NUMBER: _ClassVar[int]
     id: str
     state: TournamentState
     format: _game_pb2.Format
@@ -296,10 +327,38 @@ class Tournament(_message.Message):
     created_at: str
     seconds_left: float
     waiting_for: str
-    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[TournamentState, str]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., bots: _Optional[int] = ..., matches_total: _Optional[int] = ..., matches_done: _Optional[int] = ..., created_at: _Optional[str] = ..., seconds_left: _Optional[float] = ..., waiting_for: _Optional[str] = ...) -> None: ...
+    name: str
+    pairing: Pairing
+    hidden: bool
+    luck: bool
+    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[TournamentState, str]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., bots: _Optional[int] = ..., matches_total: _Optional[int] = ..., matches_done: _Optional[int] = ..., created_at: _Optional[str] = ..., seconds_left: _Optional[float] = ..., waiting_for: _Optional[str] = ..., name: _Optional[str] = ..., pairing: _Optional[_Union[Pairing, str]] = ..., hidden: _Optional[bool] = ..., luck: _Optional[bool] = ...) -> None: ...
+
+class WinRate(_message.Message):
+    __slots__ = ("win_rate", "interval")
+    WIN_RATE_FIELD_NUMBER: _ClassVar[int]
+    INTERVAL_FIELD_NUMBER: _ClassVar[int]
+    win_rate: float
+    interval: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, win_rate: _Optional[float] = ..., interval: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class Versus(_message.Message):
+    __slots__ = ("opponent", "hands", "hands_won", "win_rate", "interval", "adjusted")
+    OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    WIN_RATE_FIELD_NUMBER: _ClassVar[int]
+    INTERVAL_FIELD_NUMBER: _ClassVar[int]
+    ADJUSTED_FIELD_NUMBER: _ClassVar[int]
+    opponent: str
+    hands: int
+    hands_won: int
+    win_rate: float
+    interval: _containers.RepeatedScalarFieldContainer[float]
+    adjusted: WinRate
+    def __init__(self, opponent: _Optional[str] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., win_rate: _Optional[float] = ..., interval: _Optional[_Iterable[float]] = ..., adjusted: _Optional[_Union[WinRate, _Mapping]] = ...) -> None: ...
 
 class Standing(_message.Message):
-    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults")
+    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults", "chance_first", "place_range", "versus")
     PLACE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
@@ -311,6 +370,9 @@ class Standing(_message.Message):
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     FAULTS_FIELD_NUMBER: _ClassVar[int]
+    CHANCE_FIRST_FIELD_NUMBER: _ClassVar[int]
+    PLACE_RANGE_FIELD_NUMBER: _ClassVar[int]
+    VERSUS_FIELD_NUMBER: _ClassVar[int]
     place: int
     name: str
     team: str
@@ -322,7 +384,38 @@ class Standing(_message.Message):
     hands_won: int
     hands: int
     faults: int
-    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ...) -> None: ...
+    chance_first: float
+    place_range: _containers.RepeatedScalarFieldContainer[int]
+    versus: _containers.RepeatedCompositeFieldContainer[Versus]
+    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ..., chance_first: _Optional[float] = ..., place_range: _Optional[_Iterable[int]] = ..., versus: _Optional[_Iterable[_Union[Versus, _Mapping]]] = ...) -> None: ...
+
+class Tie(_message.Message):
+    __slots__ = ("round", "bots", "seeds", "hands_won", "matches", "winner")
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    SEEDS_FIELD_NUMBER: _ClassVar[int]
+    HANDS_WON_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    WINNER_FIELD_NUMBER: _ClassVar[int]
+    round: int
+    bots: _containers.RepeatedScalarFieldContainer[str]
+    seeds: _containers.RepeatedScalarFieldContainer[int]
+    hands_won: _containers.RepeatedScalarFieldContainer[int]
+    matches: _containers.RepeatedScalarFieldContainer[str]
+    winner: str
+    def __init__(self, round: _Optional[int] = ..., bots: _Optional[_Iterable[str]] = ..., seeds: _Optional[_Iterable[int]] = ..., hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[str]] = ..., winner: _Optional[str] = ...) -> None: ...
+
+class Podium(_message.Message):
+    __slots__ = ("places", "chance", "sure", "max_matches")
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    CHANCE_FIELD_NUMBER: _ClassVar[int]
+    SURE_FIELD_NUMBER: _ClassVar[int]
+    MAX_MATCHES_FIELD_NUMBER: _ClassVar[int]
+    places: int
+    chance: float
+    sure: bool
+    max_matches: int
+    def __init__(self, places: _Optional[int] = ..., chance: _Optional[float] = ..., sure: _Optional[bool] = ..., max_matches: _Optional[int] = ...) -> None: ...
 
 class CrosstableRow(_message.Message):
     __slots__ = ("hands_won", "matches")
@@ -357,20 +450,40 @@ class BotChoice(_message.Message):
     def __init__(self, name: _Optional[str] = ..., bundle: _Optional[str] = ..., origin: _Optional[str] = ...) -> None: ...
 
 class StartTournamentRequest(_message.Message):
-    __slots__ = ("bots", "format", "cycles", "jobs", "seed", "sandbox")
+    __slots__ = ("bots", "format", "cycles", "jobs", "seed", "sandbox", "against", "podium", "max_matches", "knockout", "name", "from_tournament", "top", "as_of", "hidden", "no_luck")
     BOTS_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     CYCLES_FIELD_NUMBER: _ClassVar[int]
     JOBS_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     SANDBOX_FIELD_NUMBER: _ClassVar[int]
+    AGAINST_FIELD_NUMBER: _ClassVar[int]
+    PODIUM_FIELD_NUMBER: _ClassVar[int]
+    MAX_MATCHES_FIELD_NUMBER: _ClassVar[int]
+    KNOCKOUT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FROM_TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    NO_LUCK_FIELD_NUMBER: _ClassVar[int]
     bots: _containers.RepeatedCompositeFieldContainer[BotChoice]
     format: _game_pb2.Format
     cycles: int
     jobs: int
     seed: str
     sandbox: bool
-    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., jobs: _Optional[int] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ...) -> None: ...
+    against: _containers.RepeatedCompositeFieldContainer[BotChoice]
+    podium: int
+    max_matches: int
+    knockout: bool
+    name: str
+    from_tournament: str
+    top: int
+    as_of: str
+    hidden: bool
+    no_luck: bool
+    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., jobs: _Optional[int] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ..., against: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., podium: _Optional[int] = ..., max_matches: _Optional[int] = ..., knockout: _Optional[bool] = ..., name: _Optional[str] = ..., from_tournament: _Optional[str] = ..., top: _Optional[int] = ..., as_of: _Optional[str] = ..., hidden: _Optional[bool] = ..., no_luck: _Optional[bool] = ...) -> None: ...
 
 class StartTournamentResponse(_message.Message):
     __slots__ = ("tournament",)
@@ -413,16 +526,22 @@ class GetTournamentRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., without_ratings: _Optional[bool] = ...) -> None: ...
 
 class GetTournamentResponse(_message.Message):
-    __slots__ = ("tournament", "standings", "crosstable", "ratings")
+    __slots__ = ("tournament", "standings", "crosstable", "ratings", "bracket", "podium", "matches_struck")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     STANDINGS_FIELD_NUMBER: _ClassVar[int]
     CROSSTABLE_FIELD_NUMBER: _ClassVar[int]
     RATINGS_FIELD_NUMBER: _ClassVar[int]
+    BRACKET_FIELD_NUMBER: _ClassVar[int]
+    PODIUM_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_STRUCK_FIELD_NUMBER: _ClassVar[int]
     tournament: Tournament
     standings: _containers.RepeatedCompositeFieldContainer[Standing]
     crosstable: _containers.RepeatedCompositeFieldContainer[CrosstableRow]
     ratings: _containers.RepeatedCompositeFieldContainer[Rating]
-    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., crosstable: _Optional[_Iterable[_Union[CrosstableRow, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ...) -> None: ...
+    bracket: _containers.RepeatedCompositeFieldContainer[Tie]
+    podium: Podium
+    matches_struck: int
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., crosstable: _Optional[_Iterable[_Union[CrosstableRow, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ..., bracket: _Optional[_Iterable[_Union[Tie, _Mapping]]] = ..., podium: _Optional[_Union[Podium, _Mapping]] = ..., matches_struck: _Optional[int] = ...) -> None: ...
 
 class ListTournamentsRequest(_message.Message):
     __slots__ = ()
@@ -447,16 +566,124 @@ class CancelTournamentResponse(_message.Message):
     def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
 
 class VoidTournamentRequest(_message.Message):
-    __slots__ = ("id",)
+    __slots__ = ("id", "reason")
     ID_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     id: str
-    def __init__(self, id: _Optional[str] = ...) -> None: ...
+    reason: Reason
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
 
 class VoidTournamentResponse(_message.Message):
     __slots__ = ("tournament",)
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     tournament: Tournament
     def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class RevealTournamentRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class RevealTournamentResponse(_message.Message):
+    __slots__ = ("tournament",)
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    tournament: Tournament
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class Reason(_message.Message):
+    __slots__ = ("text", "by")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    BY_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    by: str
+    def __init__(self, text: _Optional[str] = ..., by: _Optional[str] = ...) -> None: ...
+
+class Correction(_message.Message):
+    __slots__ = ("at", "by", "action", "subject", "reason", "matches")
+    AT_FIELD_NUMBER: _ClassVar[int]
+    BY_FIELD_NUMBER: _ClassVar[int]
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    at: str
+    by: str
+    action: str
+    subject: str
+    reason: str
+    matches: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, at: _Optional[str] = ..., by: _Optional[str] = ..., action: _Optional[str] = ..., subject: _Optional[str] = ..., reason: _Optional[str] = ..., matches: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class VoidMatchRequest(_message.Message):
+    __slots__ = ("match", "reason")
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    match: str
+    reason: Reason
+    def __init__(self, match: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class VoidMatchResponse(_message.Message):
+    __slots__ = ("correction", "tournament")
+    CORRECTION_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    correction: Correction
+    tournament: Tournament
+    def __init__(self, correction: _Optional[_Union[Correction, _Mapping]] = ..., tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class RematchRequest(_message.Message):
+    __slots__ = ("tournament", "bot", "reason")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    tournament: str
+    bot: str
+    reason: Reason
+    def __init__(self, tournament: _Optional[str] = ..., bot: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class RematchResponse(_message.Message):
+    __slots__ = ("correction", "tournament")
+    CORRECTION_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    correction: Correction
+    tournament: Tournament
+    def __init__(self, correction: _Optional[_Union[Correction, _Mapping]] = ..., tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+
+class DisqualifyTeamRequest(_message.Message):
+    __slots__ = ("name", "reason")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    reason: Reason
+    def __init__(self, name: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class DisqualifyTeamResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ReinstateTeamRequest(_message.Message):
+    __slots__ = ("name", "reason")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    reason: Reason
+    def __init__(self, name: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class ReinstateTeamResponse(_message.Message):
+    __slots__ = ("tournaments",)
+    TOURNAMENTS_FIELD_NUMBER: _ClassVar[int]
+    tournaments: _containers.RepeatedCompositeFieldContainer[Tournament]
+    def __init__(self, tournaments: _Optional[_Iterable[_Union[Tournament, _Mapping]]] = ...) -> None: ...
+
+class ListCorrectionsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListCorrectionsResponse(_message.Message):
+    __slots__ = ("corrections",)
+    CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
+    corrections: _containers.RepeatedCompositeFieldContainer[Correction]
+    def __init__(self, corrections: _Optional[_Iterable[_Union[Correction, _Mapping]]] = ...) -> None: ...
 
 class GetIdentityRequest(_message.Message):
     __slots__ = ()
@@ -501,14 +728,16 @@ class AddTeamsResponse(_message.Message):
     def __init__(self, teams: _Optional[_Iterable[_Union[TeamToken, _Mapping]]] = ...) -> None: ...
 
 class Team(_message.Message):
-    __slots__ = ("name", "bots", "created_at")
+    __slots__ = ("name", "bots", "created_at", "disqualified")
     NAME_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     name: str
     bots: _containers.RepeatedScalarFieldContainer[str]
     created_at: str
-    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ...) -> None: ...
+    disqualified: bool
+    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ..., disqualified: _Optional[bool] = ...) -> None: ...
 
 class ListTeamsRequest(_message.Message):
     __slots__ = ()
@@ -661,24 +890,28 @@ class ChallengeResponse(_message.Message):
     def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ...) -> None: ...
 
 class PlayDuelRequest(_message.Message):
-    __slots__ = ("bots", "format", "seed", "sandbox")
+    __slots__ = ("bots", "format", "seed", "sandbox", "no_luck")
     BOTS_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     SANDBOX_FIELD_NUMBER: _ClassVar[int]
+    NO_LUCK_FIELD_NUMBER: _ClassVar[int]
     bots: _containers.RepeatedCompositeFieldContainer[BotChoice]
     format: _game_pb2.Format
     seed: str
     sandbox: bool
-    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ...) -> None: ...
+    no_luck: bool
+    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ..., no_luck: _Optional[bool] = ...) -> None: ...
 
 class DuelDeal(_message.Message):
-    __slots__ = ("hands_won", "trick_margin")
+    __slots__ = ("hands_won", "trick_margin", "luck")
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     TRICK_MARGIN_FIELD_NUMBER: _ClassVar[int]
+    LUCK_FIELD_NUMBER: _ClassVar[int]
     hands_won: int
     trick_margin: int
-    def __init__(self, hands_won: _Optional[int] = ..., trick_margin: _Optional[int] = ...) -> None: ...
+    luck: float
+    def __init__(self, hands_won: _Optional[int] = ..., trick_margin: _Optional[int] = ..., luck: _Optional[float] = ...) -> None: ...
 
 class PlayDuelResponse(_message.Message):
     __slots__ = ("legs", "deals")

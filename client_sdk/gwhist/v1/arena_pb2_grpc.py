@@ -75,6 +75,36 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.VoidTournamentRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.VoidTournamentResponse.FromString,
                 _registered_method=True)
+        self.RevealTournament = channel.unary_unary(
+                '/gwhist.v1.ArenaService/RevealTournament',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.RevealTournamentRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.RevealTournamentResponse.FromString,
+                _registered_method=True)
+        self.VoidMatch = channel.unary_unary(
+                '/gwhist.v1.ArenaService/VoidMatch',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.VoidMatchRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.VoidMatchResponse.FromString,
+                _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/gwhist.v1.ArenaService/Rematch',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.RematchRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.RematchResponse.FromString,
+                _registered_method=True)
+        self.DisqualifyTeam = channel.unary_unary(
+                '/gwhist.v1.ArenaService/DisqualifyTeam',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.DisqualifyTeamRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.DisqualifyTeamResponse.FromString,
+                _registered_method=True)
+        self.ReinstateTeam = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ReinstateTeam',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ReinstateTeamRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ReinstateTeamResponse.FromString,
+                _registered_method=True)
+        self.ListCorrections = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ListCorrections',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsResponse.FromString,
+                _registered_method=True)
         self.GetRatings = channel.unary_unary(
                 '/gwhist.v1.ArenaService/GetRatings',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.GetRatingsRequest.SerializeToString,
@@ -189,7 +219,7 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartTournament(self, request, context):
-        """Organiser. Schedules a round robin, which goes on whether or not the caller stays.
+        """Organiser. Schedules a tournament, which goes on whether or not the caller stays.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -233,6 +263,50 @@ class ArenaServiceServicer:
 
     def VoidTournament(self, request, context):
         """Organiser. Stops a tournament if need be, and takes its matches out of the ratings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevealTournament(self, request, context):
+        """Organiser. Shows a hidden tournament to everyone, and rates its matches. Until then it does not
+        exist for any other caller.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidMatch(self, request, context):
+        """Organiser. Takes one match out of the standings and ratings. In a knockout it is played again,
+        as are the matches that followed from it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Organiser. Voids one bot's matches in a tournament, and plays them again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DisqualifyTeam(self, request, context):
+        """Organiser. Bars a team, and takes it and its matches out of the standings and ratings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReinstateTeam(self, request, context):
+        """Organiser. Undoes that. Tournaments go on with the matches that it missed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCorrections(self, request, context):
+        """Organiser. Oldest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -422,6 +496,36 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.VoidTournament,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.VoidTournamentRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.VoidTournamentResponse.SerializeToString,
+            ),
+            'RevealTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevealTournament,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.RevealTournamentRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.RevealTournamentResponse.SerializeToString,
+            ),
+            'VoidMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidMatch,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.VoidMatchRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.VoidMatchResponse.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.RematchRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.RematchResponse.SerializeToString,
+            ),
+            'DisqualifyTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.DisqualifyTeam,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.DisqualifyTeamRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.DisqualifyTeamResponse.SerializeToString,
+            ),
+            'ReinstateTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReinstateTeam,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ReinstateTeamRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ReinstateTeamResponse.SerializeToString,
+            ),
+            'ListCorrections': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCorrections,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsResponse.SerializeToString,
             ),
             'GetRatings': grpc.unary_unary_rpc_method_handler(
                     servicer.GetRatings,
@@ -741,6 +845,168 @@ class ArenaService:
             '/gwhist.v1.ArenaService/VoidTournament',
             gwhist_dot_v1_dot_arena__pb2.VoidTournamentRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.VoidTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RevealTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/RevealTournament',
+            gwhist_dot_v1_dot_arena__pb2.RevealTournamentRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.RevealTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VoidMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/VoidMatch',
+            gwhist_dot_v1_dot_arena__pb2.VoidMatchRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.VoidMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/Rematch',
+            gwhist_dot_v1_dot_arena__pb2.RematchRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DisqualifyTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/DisqualifyTeam',
+            gwhist_dot_v1_dot_arena__pb2.DisqualifyTeamRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.DisqualifyTeamResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReinstateTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ReinstateTeam',
+            gwhist_dot_v1_dot_arena__pb2.ReinstateTeamRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ReinstateTeamResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCorrections(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ListCorrections',
+            gwhist_dot_v1_dot_arena__pb2.ListCorrectionsRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ListCorrectionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,7 @@ class ArenaServiceStub:
     UploadBundle: _grpc.StreamUnaryMultiCallable[_arena_pb2.UploadBundleRequest, _arena_pb2.UploadBundleResponse]
     """Organiser. Takes a bot's files, to be named in StartTournament."""
     StartTournament: _grpc.UnaryUnaryMultiCallable[_arena_pb2.StartTournamentRequest, _arena_pb2.StartTournamentResponse]
-    """Organiser. Schedules a round robin, which goes on whether or not the caller stays."""
+    """Organiser. Schedules a tournament, which goes on whether or not the caller stays."""
     ResumeTournament: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ResumeTournamentRequest, _arena_pb2.ResumeTournamentResponse]
     """Organiser. Goes on with an unfinished tournament. It does nothing to one being played."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_arena_pb2.WatchTournamentRequest, _arena_pb2.WatchTournamentResponse]
@@ -43,6 +43,22 @@ class ArenaServiceStub:
     """Organiser. Stops a tournament for good. Its finished matches still count."""
     VoidTournament: _grpc.UnaryUnaryMultiCallable[_arena_pb2.VoidTournamentRequest, _arena_pb2.VoidTournamentResponse]
     """Organiser. Stops a tournament if need be, and takes its matches out of the ratings."""
+    RevealTournament: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RevealTournamentRequest, _arena_pb2.RevealTournamentResponse]
+    """Organiser. Shows a hidden tournament to everyone, and rates its matches. Until then it does not
+    exist for any other caller.
+    """
+    VoidMatch: _grpc.UnaryUnaryMultiCallable[_arena_pb2.VoidMatchRequest, _arena_pb2.VoidMatchResponse]
+    """Organiser. Takes one match out of the standings and ratings. In a knockout it is played again,
+    as are the matches that followed from it.
+    """
+    Rematch: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RematchRequest, _arena_pb2.RematchResponse]
+    """Organiser. Voids one bot's matches in a tournament, and plays them again."""
+    DisqualifyTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.DisqualifyTeamRequest, _arena_pb2.DisqualifyTeamResponse]
+    """Organiser. Bars a team, and takes it and its matches out of the standings and ratings."""
+    ReinstateTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ReinstateTeamRequest, _arena_pb2.ReinstateTeamResponse]
+    """Organiser. Undoes that. Tournaments go on with the matches that it missed."""
+    ListCorrections: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListCorrectionsRequest, _arena_pb2.ListCorrectionsResponse]
+    """Organiser. Oldest first."""
     GetRatings: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetRatingsRequest, _arena_pb2.GetRatingsResponse]
     """Public. The leaderboard."""
     GetBot: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetBotRequest, _arena_pb2.GetBotResponse]
@@ -104,7 +120,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.StartTournamentRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.StartTournamentResponse:
-        """Organiser. Schedules a round robin, which goes on whether or not the caller stays."""
+        """Organiser. Schedules a tournament, which goes on whether or not the caller stays."""
 
     @_abc_1.abstractmethod
     def ResumeTournament(
@@ -155,6 +171,58 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.VoidTournamentResponse:
         """Organiser. Stops a tournament if need be, and takes its matches out of the ratings."""
+
+    @_abc_1.abstractmethod
+    def RevealTournament(
+        self,
+        request: _arena_pb2.RevealTournamentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.RevealTournamentResponse:
+        """Organiser. Shows a hidden tournament to everyone, and rates its matches. Until then it does not
+        exist for any other caller.
+        """
+
+    @_abc_1.abstractmethod
+    def VoidMatch(
+        self,
+        request: _arena_pb2.VoidMatchRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.VoidMatchResponse:
+        """Organiser. Takes one match out of the standings and ratings. In a knockout it is played again,
+        as are the matches that followed from it.
+        """
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _arena_pb2.RematchRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.RematchResponse:
+        """Organiser. Voids one bot's matches in a tournament, and plays them again."""
+
+    @_abc_1.abstractmethod
+    def DisqualifyTeam(
+        self,
+        request: _arena_pb2.DisqualifyTeamRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.DisqualifyTeamResponse:
+        """Organiser. Bars a team, and takes it and its matches out of the standings and ratings."""
+
+    @_abc_1.abstractmethod
+    def ReinstateTeam(
+        self,
+        request: _arena_pb2.ReinstateTeamRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ReinstateTeamResponse:
+        """Organiser. Undoes that. Tournaments go on with the matches that it missed."""
+
+    @_abc_1.abstractmethod
+    def ListCorrections(
+        self,
+        request: _arena_pb2.ListCorrectionsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ListCorrectionsResponse:
+        """Organiser. Oldest first."""
 
     @_abc_1.abstractmethod
     def GetRatings(

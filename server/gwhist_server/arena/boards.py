@@ -4,16 +4,18 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 
 from sqlalchemy import Connection
 
-from gwhist.v1.arena_pb2 import Rating
+from gwhist.v1.arena_pb2 import GetTournamentResponse, Rating
+from gwhist_server.model.match import Result
 from gwhist_server.model.version import Version
 from gwhist_server.pairing.ladder import ENOUGH_OPPONENTS
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.model import Groups, Skill, Wins
-from gwhist_server.store import bots, matches
+from gwhist_server.store import bots, counted, matches
 from gwhist_server.store.database import Database
 
 _TOURNAMENTS_KEPT = 4
@@ -23,10 +25,11 @@ _MAX_VERSIONS_ON_A_SMALL_BOARD = 40
 class Board:
     """A tally, and the ratings that follow from it."""
 
-    def __init__(self, rate: Callable[[Wins], Groups], *, rated_only: bool) -> None:
-        self._rate = rate
+    def __init__(self, rate: Callable[[Wins], Groups], *, rated_only: bool, raw: bool) -> None:
+        self._rate, self._raw = rate, raw
         self.tally = Tally(rated_only=rated_only)
-        self.epoch = ""
+        self.standings: GetTournamentResponse | None = None
+        """A tournament's, kept until its results change."""
         self.allow_stale = False
         """Its ratings may be older than its tally, until `catch_up` is next called."""
         self._groups: Groups | None = None
@@ -35,31 +38,39 @@ class Board:
         self._snapshot = ""
         self.lock = threading.Lock()
 
-    def read_versions(self, db: Connection) -> None:
+    def read(self, db: Connection, results_after: Callable[[int], Iterable[Result]]) -> None:
+        tally, before = self.tally, self.tally.last_id
+        if tally.epoch != (epoch := counted.epoch(db)):
+            tally.restart(epoch)
+            self._groups = self.standings = None
+        tally.add(results_after(tally.last_id))
+        if tally.last_id != before:
+            self.standings = None
         if (snapshot := bots.snapshot(db)) != self._snapshot:
-            self.versions, self._snapshot = bots.by_id(db), snapshot
+            self.versions, self._snapshot, self.standings = bots.by_id(db), snapshot, None
 
-    def restart(self, epoch: str) -> None:
-        self.tally, self.epoch, self._groups = Tally(rated_only=True), epoch, None
+    @property
+    def _wins(self) -> Wins:
+        return self.tally.rated_wins if self._raw else self.tally.adjusted_wins
 
     @property
     def groups(self) -> Groups:
         if self._groups is None or (
             self._rated_up_to != self.tally.last_id and not self.allow_stale
         ):
-            self._groups, self._rated_up_to = self._rate(self.tally.rated_wins), self.tally.last_id
+            self._groups, self._rated_up_to = self._rate(self._wins), self.tally.last_id
         return self._groups
 
     def catch_up(self) -> None:
         """Call this without the lock: readers go on while the ratings are solved."""
         with self.lock:
-            tally, up_to = self.tally, self.tally.last_id
+            epoch, up_to = self.tally.epoch, self.tally.last_id
             if self._groups is not None and up_to == self._rated_up_to:
                 return
-            wins = dict(tally.rated_wins)
+            wins = dict(self._wins)
         groups = self._rate(wins)
         with self.lock:
-            if tally is self.tally and up_to >= self._rated_up_to:
+            if epoch == self.tally.epoch and up_to >= self._rated_up_to:
                 self._groups, self._rated_up_to = groups, up_to
 
     def skill(self, version_id: int) -> Skill | None:
@@ -101,11 +112,11 @@ class Board:
 class Boards:
     """A board is locked for as long as it is in use."""
 
-    def __init__(self, database: Database, rate: Callable[[Wins], Groups]) -> None:
-        self._rate = rate
+    def __init__(self, database: Database, rate: Callable[[Wins], Groups], *, luck: bool):
+        self._rate, self._luck = rate, luck
         self._database = database
         self._lock = threading.Lock()
-        self._by_rules: dict[str, Board] = {}
+        self._by_rules: dict[tuple[str, bool], Board] = {}
         self._by_tournament: OrderedDict[int, Board] = OrderedDict()
 
     def catch_up(self, rules: str) -> None:
@@ -114,16 +125,18 @@ class Boards:
         board.catch_up()
 
     @contextmanager
-    def of_rules(self, rules: str, *, allow_stale: bool = False) -> Iterator[Board]:
+    def of_rules(
+        self, rules: str, *, raw: bool = False, allow_stale: bool = False
+    ) -> Iterator[Board]:
         """With `allow_stale`, a large board's ratings may be a few seconds old."""
+        allow_stale &= not raw  # `catch_up` keeps only the usual board fresh.
+        raw |= not self._luck
         with self._lock:
-            board = self._by_rules.setdefault(rules, Board(self._rate, rated_only=True))
+            new = Board(self._rate, rated_only=True, raw=raw)
+            board = self._by_rules.setdefault((rules, raw), new)
         with board.lock:
             with self._database.read() as db:
-                if board.epoch != (epoch := matches.epoch(db)):
-                    board.restart(epoch)
-                board.tally.add(matches.official_results(db, rules, board.tally.last_id))
-                board.read_versions(db)
+                board.read(db, partial(matches.official_results, db, rules))
             board.allow_stale = allow_stale and len(board.versions) > _MAX_VERSIONS_ON_A_SMALL_BOARD
             yield board
 
@@ -131,13 +144,12 @@ class Boards:
     def of_tournament(self, tournament_id: int) -> Iterator[Board]:
         with self._lock:
             board = self._by_tournament.setdefault(
-                tournament_id, Board(self._rate, rated_only=False)
+                tournament_id, Board(self._rate, rated_only=False, raw=False)
             )
             self._by_tournament.move_to_end(tournament_id)
             if len(self._by_tournament) > _TOURNAMENTS_KEPT:
                 self._by_tournament.popitem(last=False)
         with board.lock:
             with self._database.read() as db:
-                board.tally.add(matches.tournament_results(db, tournament_id, board.tally.last_id))
-                board.read_versions(db)
+                board.read(db, partial(matches.tournament_results, db, tournament_id))
             yield board

@@ -4,6 +4,7 @@ The other modules of this package are what can be done with it. Their plain func
 belong on a thread; their coroutines belong on the arena's event loop.
 """
 
+import asyncio
 import secrets
 from collections import Counter
 from dataclasses import dataclass, field
@@ -51,6 +52,8 @@ class Arena:
     tasks: Supervisor
     keys_in_use: Counter[bytes] = field(default_factory=Counter)
     """Of duels under way, whose first leg's record would give the second's cards away."""
+    rescheduling: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Held while a tournament is started, resumed, stopped or corrected."""
     local_token: str = field(default_factory=new_token, repr=False)
 
     def identify(self, token: str) -> Caller:

@@ -12,7 +12,6 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.results import describe_match
-from gwhist_server.arena.tournaments import check_seed
 from gwhist_server.errors import BadInput
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match, MatchKind
@@ -32,11 +31,13 @@ async def play_duel(
     seed = f"duel {request.seed if request.HasField('seed') else secrets.token_hex(32)}"
 
     def play(pair: tuple[Version, Version], format: Format) -> asyncio.Future[int]:
-        return arena.scheduler.practise(Match(pair, format, MatchKind.DUEL, seed))
+        luck = arena.settings.luck and not request.no_luck
+        match = Match(pair, format, MatchKind.DUEL, seed, measures_luck=luck)
+        return arena.scheduler.practise(match)
 
     def hands_in(match_id: int) -> int:
         with arena.database.read() as db:
-            return sum(lookup.match(db, str(match_id)).hands_won)
+            return sum(lookup.match(db, caller, str(match_id)).hands_won)
 
     async def play_both(format: Format) -> tuple[int, int]:
         keys_in_use, key = arena.keys_in_use, Counter([draw_key(seed)])
@@ -53,7 +54,7 @@ async def play_duel(
 
     # The legs go on if the caller leaves.
     legs = await arena.tasks.run("a duel", play_both(format))
-    return await asyncio.to_thread(_compare, arena, *legs)
+    return await asyncio.to_thread(_compare, arena, caller, *legs)
 
 
 def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[Version]:
@@ -63,7 +64,7 @@ def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[V
         pair = [
             field.choose(arena, db, caller, bot, sandbox=request.sandbox) for bot in request.bots
         ]
-        check_seed(request.seed if request.HasField("seed") else None, pair)
+        field.check_seed(request.seed if request.HasField("seed") else None, pair)
         for version in pair:
             if version.is_remote:
                 raise BadInput(
@@ -73,16 +74,19 @@ def _choose(arena: Arena, caller: Caller, request: pb.PlayDuelRequest) -> list[V
     return pair
 
 
-def _compare(arena: Arena, *leg_ids: int) -> pb.PlayDuelResponse:
+def _compare(arena: Arena, caller: Caller, *leg_ids: int) -> pb.PlayDuelResponse:
     with arena.database.read() as db:
-        legs = [describe_match(db, lookup.match(db, str(leg_id))) for leg_id in leg_ids]
+        legs = [describe_match(db, lookup.match(db, caller, str(leg_id))) for leg_id in leg_ids]
         (format, key, there), (_, _, back) = (matches.cards_of(db, leg_id) for leg_id in leg_ids)
+        luck_there, luck_back = (matches.luck_of(db, leg_id) for leg_id in leg_ids)
     response = pb.PlayDuelResponse(legs=legs)
     if any(leg.outcome != pb.OUTCOME_PLAYED for leg in legs):
         return response
     for number, hands in enumerate(zip(there, back, strict=True)):
         # The first bot is side 0 of the first leg, and side 1 of the second.
         result = response.deals.add(hands_won=sum(hand.winner == n for n, hand in enumerate(hands)))
+        if luck_there and luck_back:
+            result.luck = luck_there[number] - luck_back[number]
         if not any(hand.forfeit for hand in hands):
             for side, hand in enumerate(hands):
                 game = Game(*deal(key, number), format.rules)

@@ -50,6 +50,8 @@ def claim_name(
         )
     if team_id is None:
         return None
+    if teams.is_disqualified(db, team_id):
+        raise Forbidden("the team is disqualified, so it cannot enter a bot: ask the organiser")
     if not known and not caller.is_organiser:
         namesakes = {team.id for team in teams.every(db) if slug(team.name).lower() == name.lower()}
         if namesakes and team_id not in namesakes:
@@ -69,7 +71,7 @@ def claim_name(
 
 def owned_versions(db: Connection, caller: Caller, name: str) -> list[Version]:
     """Those of the bot's versions that are the caller's. A name may have had other owners."""
-    current = lookup.bot(db, name)
+    current = lookup.bot(db, caller, name)
     if not caller.owns(current.team_id):
         raise Forbidden(f"{current.name} is not your team's bot")
     return [version for version in bots.versions_of(db, name) if caller.owns(version.maker_id)]

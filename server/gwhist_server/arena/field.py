@@ -1,4 +1,4 @@
-"""Turns the bots that an organiser names into versions that can be run."""
+"""Turns a bot that a caller names into a version that can be run."""
 
 import re
 from collections.abc import Sequence
@@ -18,49 +18,21 @@ from gwhist_server.model.version import LABEL_LENGTH, Source, Status, Version
 from gwhist_server.store import bots, bundles
 from gwhist_server.text import check_guest_name, quoted
 
-MAX_BOTS = 1_000
-
-
-def choose_field(
-    arena: Arena, db: Connection, caller: Caller, choices: Sequence[pb.BotChoice], *, sandbox: bool
-) -> list[Version]:
-    """By name, so that the order in which they were given changes nothing."""
-    if sandbox and arena.host.no_sandbox:
-        raise ArenaError("--sandbox cannot be had: this arena was started with --no-sandbox")
-    if not choices:
-        names = [version.name for version in bots.entrants(db)] or list(BUILT_INS)
-        choices = [pb.BotChoice(name=name) for name in names]
-    if len(choices) > MAX_BOTS:
-        raise BadInput(f"a tournament can have at most {MAX_BOTS:,} bots")
-    field: dict[str, Version] = {}
-    for choice in choices:
-        if choice.name.lower() in field:
-            raise BadInput(
-                f"two bots are named {quoted(choice.name)}: rename one's file or folder, "
-                "or give it a name in bot.toml"
-            )
-        field[choice.name.lower()] = choose(arena, db, caller, choice, sandbox=sandbox)
-    if len(field) < 2:
-        raise BadInput(
-            f"a tournament needs at least two bots, and there is only {choices[0].name}: "
-            f"add another, such as {'counter' if 'greedy' in field else 'greedy'}"
-        )
-    seen = set()
-    for version in field.values():
-        # A remote bot is connected in one version at a time.
-        if (key := (version.bot_id, version.is_remote or version.label)) in seen:
-            raise BadInput(f"{version.name} is named twice, and can play only once")
-        seen.add(key)
-    return [field[name] for name in sorted(field)]
+_MAX_SEED_CHARACTERS = 200
 
 
 def choose(
     arena: Arena, db: Connection, caller: Caller, choice: pb.BotChoice, *, sandbox: bool = False
 ) -> Version:
     version = _uploaded(db, choice) if choice.bundle else named(db, choice.name)
+    return as_run_for(arena, caller, replace(version, origin=choice.origin), sandbox=sandbox)
+
+
+def as_run_for(arena: Arena, caller: Caller, version: Version, *, sandbox: bool) -> Version:
+    """Only the local organiser's own files are trusted."""
     if version.source == Source.PATH and caller.is_local and not sandbox:
-        return replace(version, origin=choice.origin)
-    return runnable(arena, version, sandbox=sandbox)
+        return version
+    return runnable(arena, replace(version, origin=""), sandbox=sandbox)
 
 
 def runnable(arena: Arena, version: Version, *, sandbox: bool = False) -> Version:
@@ -85,6 +57,19 @@ def require_sandbox(arena: Arena) -> None:
         )
 
 
+def check_seed(seed: str | None, field: Sequence[Version]) -> None:
+    if seed is None:
+        return
+    if len(seed) > _MAX_SEED_CHARACTERS:
+        raise BadInput(f"--seed can be at most {_MAX_SEED_CHARACTERS} characters")
+    for version in field:
+        if version.source in (Source.SUBMITTED, Source.REMOTE):
+            raise BadInput(
+                f"--seed cannot be used with {version.name}, a {version.source} bot: it could "
+                "search for the seed, and so learn every hidden card"
+            )
+
+
 def named(db: Connection, text: str) -> Version:
     """A built-in or an entrant: its current version, unless @VERSION follows."""
     name, at, label = text.partition("@")
@@ -106,6 +91,8 @@ def _current(db: Connection, name: str) -> Version:
         label = built_in_digest(name.lower())[:LABEL_LENGTH]
         return bots.add_version(db, name.lower(), label, Source.BUILT_IN, "", None)
     current = bots.current(db, name)
+    if current and current.disqualified:
+        raise ArenaError(f"{current.name} cannot play: team {current.team} is disqualified")
     if current and current.status == Status.ENTRANT:
         return current
     if current and current.status == Status.WITHDRAWN:

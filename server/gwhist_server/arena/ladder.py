@@ -18,6 +18,7 @@ _SLEEP_FOR_EACH_SECOND_OF_WORK = 10
 async def run_ladder(arena: Arena) -> None:
     """Until cancelled."""
     ladder, format = arena.scheduler.ladder, arena.settings.format
+    ladder.measures_luck = arena.settings.luck
     while True:
         began = time.monotonic()
         if not arena.scheduler.has_tournaments:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from gwhist_server.errors import NotFound
+from gwhist_server.arena.access import Caller
+from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.model.match import Result
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Version
@@ -25,22 +26,27 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" (did you mean {by_lower[close[0]]}?)" if close else ""
 
 
-def bot(db: Connection, name: str) -> Version:
+def bot(db: Connection, caller: Caller, name: str) -> Version:
     """Its current version."""
-    if found := bots.current(db, name):
-        return found
-    hint = suggestion(name, bots.names(db))
+    if found := seen_by(db, caller, bots.versions_of(db, name)):
+        return next((one for one in found if one.is_current), found[-1])
+    hint = suggestion(name, (one.name for one in seen_by(db, caller, bots.by_id(db).values())))
     raise NotFound(
         f"there is no bot {quoted(name)}{hint}: `gwhist ratings` lists those that played"
     )
 
 
-def versions(db: Connection, text: str) -> list[Version]:
+def versions(db: Connection, caller: Caller, text: str) -> list[Version]:
     """For NAME, all of a bot's, and for NAME@VERSION that one."""
-    if found := bots.versions_of(db, text):  # A guest's parameters are part of its name.
-        return found
+    if found := seen_by(db, caller, bots.versions_of(db, text)):
+        return found  # A guest's parameters are part of its name.
     name, _, label = text.partition("@")
-    return [labelled(bots.versions_of(db, bot(db, name).name), label)]
+    return [labelled(versions(db, caller, bot(db, caller, name).name), label)]
+
+
+def seen_by(db: Connection, caller: Caller, found: Iterable[Version]) -> list[Version]:
+    hidden = () if caller.is_organiser else tournaments.hidden_guests(db)
+    return [one for one in found if one.id not in hidden]
 
 
 def labelled(among: Sequence[Version], label: str) -> Version:
@@ -51,18 +57,27 @@ def labelled(among: Sequence[Version], label: str) -> Version:
     return found[0]
 
 
-def match(db: Connection, match_id: str) -> Result:
-    if found := matches.get(db, number(match_id)):
+def match(db: Connection, caller: Caller, match_id: str) -> Result:
+    found = matches.get(db, number(match_id))
+    if found and (caller.is_organiser or not found.is_hidden):
         return found
     raise NotFound(f"there is no finished match {quoted(match_id)}: `gwhist matches` lists them")
 
 
-def tournament(db: Connection, tournament_id: str) -> Tournament:
+def tournament(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
     """Without an id, the latest."""
     if not tournament_id:
-        for latest in tournaments.newest(db, limit=1):
+        for latest in tournaments.newest(db, limit=1, hidden=caller.is_organiser):
             return latest
         raise NotFound("there has been no tournament yet: start one with `gwhist tournament`")
-    if found := tournaments.get(db, number(tournament_id)):
+    found = tournaments.get(db, number(tournament_id))
+    if found and (caller.is_organiser or not found.hidden):
         return found
     raise NotFound(f"there is no tournament {quoted(tournament_id)}")
+
+
+def given_tournament(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
+    """For a change, which must not fall on the latest by default."""
+    if not tournament_id:
+        raise BadInput("give the tournament's id: `gwhist tournaments` lists them")
+    return tournament(db, caller, tournament_id)

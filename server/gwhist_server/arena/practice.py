@@ -14,7 +14,7 @@ from gwhist_server.errors import BadInput, Forbidden, OverLimit
 from gwhist_server.model.format import MAX_PRACTICE_HANDS, check_range, rules_named
 from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.version import Version
-from gwhist_server.store import bots
+from gwhist_server.store import bots, teams
 
 
 async def challenge(
@@ -40,7 +40,7 @@ async def challenge(
 
     def describe(match_id: int) -> pb.Match:
         with arena.database.read() as db:
-            return describe_match(db, lookup.match(db, str(match_id)))
+            return describe_match(db, lookup.match(db, caller, str(match_id)))
 
     match = await asyncio.to_thread(choose)
     arena.play_lock.claim()
@@ -57,6 +57,8 @@ async def challenge(
 
 
 def _challenger(db: Connection, caller: Caller, name: str) -> Version:
+    if caller.team_id is not None and teams.is_disqualified(db, caller.team_id):
+        raise Forbidden("your team is disqualified, so it cannot play: ask the organiser")
     if name:
         version = field.named(db, name)
         if not caller.owns(version.team_id):

@@ -14,7 +14,6 @@ from gwhist_server.errors import Unavailable
 from gwhist_server.model.format import rules_named
 from gwhist_server.model.version import Status, Version
 from gwhist_server.rating.model import Skill
-from gwhist_server.store import bots
 
 _FRESH_S = 1.0
 
@@ -23,12 +22,15 @@ def get_ratings(
     arena: Arena, caller: Caller, request: pb.GetRatingsRequest
 ) -> pb.GetRatingsResponse:
     caller.require_results()
-    with _board(arena, request.rules) as board:
+    with _board(arena, request) as board:
         return pb.GetRatingsResponse(ratings=_leaderboard(board))
 
 
-def _board(arena: Arena, rules: int) -> AbstractContextManager[Board]:
-    return arena.boards.of_rules(rules_named(rules), allow_stale=arena.scheduler.running > 0)
+def _board(
+    arena: Arena, request: pb.GetRatingsRequest | pb.GetBotRequest
+) -> AbstractContextManager[Board]:
+    rules, is_busy = rules_named(request.rules), arena.scheduler.running > 0
+    return arena.boards.of_rules(rules, raw=request.raw, allow_stale=is_busy)
 
 
 async def keep_fresh(arena: Arena) -> None:
@@ -54,11 +56,11 @@ def _leaderboard(board: Board) -> list[pb.Rating]:
 def get_bot(arena: Arena, caller: Caller, request: pb.GetBotRequest) -> pb.GetBotResponse:
     caller.require_results()
     with arena.database.read() as db:
-        named = lookup.versions(db, request.name)
-        current = named[0] if len(named) == 1 else lookup.bot(db, request.name)
-        versions = bots.versions_of(db, current.name)
+        named = lookup.versions(db, caller, request.name)
+        current = named[0] if len(named) == 1 else lookup.bot(db, caller, request.name)
+        versions = lookup.versions(db, caller, current.name)
     response = pb.GetBotResponse(name=current.name, team=current.team)
-    with _board(arena, request.rules) as board:
+    with _board(arena, request) as board:
         ranked = {(row.name, row.version): row for row in _leaderboard(board) if row.rank}
         for version in versions:
             rating = ranked.get((version.name, version.label))
@@ -69,6 +71,7 @@ def get_bot(arena: Arena, caller: Caller, request: pb.GetBotRequest) -> pb.GetBo
                 created_at=version.created_at,
                 current=version.is_current,
                 rating=rating,
+                group=next((n for n, ids in enumerate(board.groups, 1) if version.id in ids), 0),
             )
         response.head_to_head.extend(_head_to_head(board, current))
     return response

@@ -92,11 +92,11 @@ def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Ver
 
 
 def _warning(db: Connection, version: Version) -> str:
-    for version_id, tournament_id in tournaments.awaited_versions(db, version.bot_id).items():
+    for version_id in tournaments.awaited_versions(db, version.bot_id):
         awaited = bots.by_id(db, {version_id})[version_id]
         if version_id != version.id and awaited.is_remote:
             return (
-                f"Tournament {tournament_id} began with version {awaited.label}, and this one "
+                f"A tournament began with version {awaited.label}, and this one "
                 "cannot stand in for it. Connect that version, or its matches are walkovers."
             )
     return ""

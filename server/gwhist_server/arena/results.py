@@ -10,6 +10,7 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, Forbidden, NotFound
+from gwhist_server.model.luck import UNITS_IN_A_HAND
 from gwhist_server.model.match import Result
 from gwhist_server.model.record import dealer_of
 from gwhist_server.model.version import Version, with_distinct_names
@@ -47,6 +48,9 @@ def pack_match(match: Result, versions: Mapping[int, Version]) -> pb.Match:
         tournament=str(match.tournament_id or ""),
         finished_at=match.finished_at,
         note=match.note,
+        luck=None if match.luck is None else match.luck / UNITS_IN_A_HAND,
+        voided=match.voided or match.tournament_voided,
+        hidden=match.is_hidden,
     )
 
 
@@ -59,9 +63,9 @@ def list_matches(
 ) -> Iterator[pb.ListMatchesResponse]:
     caller.require_results()
     with arena.database.read() as db:
-        tournament_id = lookup.tournament(db, request.tournament).id if request.tournament else None
+        tournament = request.tournament and lookup.tournament(db, caller, request.tournament)
         names = filter(None, (request.bot, request.opponent))
-        among = [[version.id for version in lookup.versions(db, name)] for name in names]
+        among = [[version.id for version in lookup.versions(db, caller, name)] for name in names]
     before_id = lookup.number(request.before) if request.before else None
     wanted = request.limit or 2**32
     while wanted:
@@ -70,8 +74,9 @@ def list_matches(
                 db,
                 limit=min(wanted, _PAGE),
                 before_id=before_id,
-                tournament_id=tournament_id,
+                tournament_id=tournament.id if tournament else None,
                 among=among,
+                hidden=caller.is_organiser,
             )
             versions = bots.by_id(db, {one for match in page for one in match.version_ids})
         if not page:
@@ -85,8 +90,9 @@ def get_record(
 ) -> Iterator[pb.GetRecordResponse]:
     caller.require_results()
     with arena.database.read() as db:
-        match = lookup.match(db, request.match)
+        match = lookup.match(db, caller, request.match)
         format, key, hands = matches.cards_of(db, match.id)
+        luck = matches.luck_of(db, match.id)
         if key in arena.keys_in_use:
             raise ArenaError(f"match {match.id} is a leg of a duel that is not over: ask later")
         page = pb.GetRecordResponse(
@@ -106,6 +112,7 @@ def get_record(
             dealer_hand=bytes(dealt.dealer_hand),
             stock=bytes(dealt.stock),
             plays=hand.plays,
+            luck=luck[number] if luck else None,
         )
     yield page
 
@@ -113,7 +120,7 @@ def get_record(
 def get_logs(arena: Arena, caller: Caller, request: pb.GetLogsRequest) -> pb.GetLogsResponse:
     caller.require_team()
     with arena.database.read() as db:
-        match = lookup.match(db, request.match)
+        match = lookup.match(db, caller, request.match)
         versions = bots.by_id(db, set(match.version_ids))
         texts = matches.logs_of(db, match.id)
     pair = with_distinct_names([versions[version_id] for version_id in match.version_ids])

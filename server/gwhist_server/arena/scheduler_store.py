@@ -10,8 +10,9 @@ from sqlalchemy import Connection
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
 from gwhist_server.pairing.tally import Tally
-from gwhist_server.store import bots, matches, tournaments
+from gwhist_server.store import bots, counted, matches, tournaments
 from gwhist_server.store.database import Database
+from gwhist_server.tasks import finish_in_thread
 
 _Result = TypeVar("_Result")
 
@@ -33,6 +34,8 @@ class SchedulerStore:
 
     async def add_results(self, tournament_id: int, tally: Tally) -> None:
         def add(db: Connection) -> None:
+            if tally.epoch != (epoch := counted.epoch(db)):
+                tally.restart(epoch)
             tally.add(matches.tournament_results(db, tournament_id, tally.last_id))
 
         await _on_a_thread(self._database.read, add)
@@ -56,4 +59,5 @@ async def _on_a_thread(
         with transaction() as db:
             return work(db)
 
-    return await asyncio.to_thread(run)
+    # A correction must not begin while a result that it has cancelled is still being stored.
+    return await finish_in_thread(run)

@@ -14,7 +14,7 @@ from gwhist._rules import RULES
 from gwhist_server.errors import BadInput
 from gwhist_server.model.format import MAX_BANK_S, MAX_MOVE_MS, Format
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.text import quoted
+from gwhist_server.text import parse_time
 from gwhist_server.validation import from_toml, validated
 
 MAX_JOBS = 1_000
@@ -53,6 +53,7 @@ class Settings(Limits):
     wait_s: Annotated[float, Interval(ge=0, le=30 * 86_400)] = 120
     grace_ms: Annotated[float, Interval(ge=0, le=60_000)] = 250
     ladder: bool = False
+    luck: bool = True
     # For trials, practice and the ladder. A tournament brings its own.
     rules: str = Format.rules
     move_ms: Annotated[float, Interval(ge=0, le=MAX_MOVE_MS)] = Format.move_ms
@@ -90,19 +91,7 @@ class Settings(Limits):
 
     @property
     def closes_at(self) -> datetime | None:
-        """A deadline without an offset is in this machine's time zone."""
-        if self.deadline is None:
-            return None
-        text = str(self.deadline).strip()
-        try:
-            if ":" in text:
-                return datetime.fromisoformat(text.upper()).astimezone()
-        except (ValueError, OverflowError):
-            pass
-        raise BadInput(
-            f"the deadline {quoted(text)} must have a date and a time, like 2030-01-31 23:59, "
-            "with an offset such as +01:00 unless it is in this machine's time zone"
-        )
+        return None if self.deadline is None else parse_time(str(self.deadline), "the deadline")
 
 
 def load_settings(file: Path, **flags: Any) -> Settings:

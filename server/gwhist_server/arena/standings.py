@@ -1,5 +1,6 @@
-"""A tournament's standings, crosstable and ratings."""
+"""A tournament's standings, crosstable and ratings, and what its pairing adds to them."""
 
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 
 from gwhist.v1 import arena_pb2 as pb
@@ -7,7 +8,14 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.tournaments import pack_tournament
+from gwhist_server.model.version import Version
 from gwhist_server.pairing import pairing_of
+from gwhist_server.pairing.base import Pairing
+from gwhist_server.pairing.gauntlet import Gauntlet
+from gwhist_server.pairing.knockout import Knockout
+from gwhist_server.pairing.podium import SURE, Podium, may_place
+from gwhist_server.pairing.tally import Tally
+from gwhist_server.rating.luck import interval_of
 from gwhist_server.store import tournaments
 
 
@@ -16,25 +24,88 @@ def get_tournament(
 ) -> pb.GetTournamentResponse:
     caller.require_results()
     with arena.database.read() as db:
-        tournament = lookup.tournament(db, request.id)
-        field = tournaments.field_of(db, tournament.id)
+        tournament = lookup.tournament(db, caller, request.id)
     response = pb.GetTournamentResponse(tournament=pack_tournament(arena, tournament))
     with arena.boards.of_tournament(tournament.id) as board:
-        tally = board.tally
-        places = pairing_of(tournament).standings(field, tally)
-        order = [version.id for _, version in places]
-        for place, version in places:
-            response.standings.add(
-                place=place,
-                name=version.name,
-                team=version.team,
-                version=version.label,
-                **vars(tally.totals[version.id]),
-            )
-            response.crosstable.add(
-                hands_won=map(tally.hands_won[version.id].get, order, repeat(0)),
-                matches=map(tally.matches[version.id].get, order, repeat(0)),
-            )
+        with arena.database.read() as db:
+            field = tournaments.field_of(db, tournament.id)
+        board.standings = board.standings or _results(pairing_of(tournament), field, board.tally)
+        response.MergeFrom(board.standings)
         if not request.without_ratings:
             response.ratings.extend(board.ranking(field))
     return response
+
+
+def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTournamentResponse:
+    response = pb.GetTournamentResponse(matches_struck=tally.struck)
+    places = pairing.standings(field, tally)
+    order = [version.id for _, version in places]
+    chances = _chances(field, [version for _, version in places], tally)
+    benchmarks = field[-pairing.benchmarks :] if isinstance(pairing, Gauntlet) else []
+    for place, version in places:
+        chance, best, worst = chances[version.id]
+        response.standings.add(
+            place=place,
+            name=version.name,
+            team=version.team,
+            version=version.label,
+            chance_first=round(chance, 6),
+            place_range=[min(best, place), max(worst, place)],
+            versus=[_versus(version, one, tally) for one in benchmarks if not one.disqualified],
+            **vars(tally.totals[version.id]),
+        )
+        response.crosstable.add(
+            hands_won=map(tally.hands_won[version.id].get, order, repeat(0)),
+            matches=map(tally.matches[version.id].get, order, repeat(0)),
+        )
+    if isinstance(pairing, Knockout):
+        response.bracket.extend(_bracket(pairing, field, tally))
+    if isinstance(pairing, Podium):
+        chance = pairing.chance(field, tally)
+        response.podium.places, response.podium.max_matches = pairing.places, pairing.max_matches
+        response.podium.chance, response.podium.sure = chance, chance >= SURE
+    return response
+
+
+def _chances(
+    field: Sequence[Version], ranked: Sequence[Version], tally: Tally
+) -> dict[int, tuple[float, int, int]]:
+    """Each one's chance of being the best, and its range of places."""
+    from gwhist_server.rating.places import Places  # Late, as numpy is 20% of `gwhist matches`.
+
+    rivals = [one.id for one in ranked if may_place(one, tally)] or [one.id for one in ranked]
+    if not rivals:
+        return {}
+    ids = [one.id for one in field]
+    found = Places(ids, tally.adjusted_wins).chances_and_ranges([*map(ids.index, rivals)])
+    absent = {one.id: (0.0, len(rivals) + 1, len(ranked)) for one in ranked}
+    return absent | dict(zip(rivals, found, strict=True))
+
+
+def _versus(bot: Version, benchmark: Version, tally: Tally) -> pb.Versus:
+    pair = bot.id, benchmark.id
+    won, lost = tally.hands_won[bot.id][benchmark.id], tally.hands_won[benchmark.id][bot.id]
+    versus = pb.Versus(opponent=benchmark.name, hands=won + lost, hands_won=won)
+    if won + lost:
+        versus.win_rate = won / (won + lost)
+        versus.interval.extend(interval_of(won, lost))
+    if (sums := tally.luck.get((min(pair), max(pair)))) and sums.hands:
+        adjusted = tally.adjusted_wins[pair], tally.adjusted_wins[pair[::-1]]
+        versus.adjusted.win_rate = adjusted[0] / sum(adjusted)
+        versus.adjusted.interval.extend(interval_of(*adjusted))
+    return versus
+
+
+def _bracket(pairing: Knockout, field: Sequence[Version], tally: Tally) -> Iterator[pb.Tie]:
+    seeds = {version.id: seed for seed, version in enumerate(field, 1)}
+    for tie in pairing.bracket(field, tally):
+        results, gap = [tally.results[one] for one in tie.played], 2 - len(tie.pair)
+        won = [sum(r.hands_won[r.version_ids.index(one.id)] for r in results) for one in tie.pair]
+        yield pb.Tie(
+            round=tie.round + 1,
+            bots=[one.name for one in tie.pair] + [""] * gap,
+            seeds=[seeds[one.id] for one in tie.pair] + [0] * gap,
+            hands_won=won + [0] * gap,
+            matches=[str(result.id) for result in results],
+            winner=tie.winner.name if tie.winner else "",
+        )

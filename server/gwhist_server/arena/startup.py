@@ -75,7 +75,7 @@ async def open_arena(
             executor=executor,
             trials=trials,
             scheduler=scheduler,
-            boards=Boards(database, rate_here if is_private else solver.rate),
+            boards=Boards(database, rate_here if is_private else solver.rate, luck=settings.luck),
             inbox=Inbox(folder.inbox, is_durable=not is_private),
             quotas=Quotas(settings),
             tasks=tasks,

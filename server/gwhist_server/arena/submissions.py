@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import PureWindowsPath
 from typing import IO
 
@@ -29,6 +30,7 @@ from gwhist_server.model.limits import MB
 from gwhist_server.model.version import LABEL_LENGTH, Source, Version
 from gwhist_server.scheduling.outages import RETRY_S
 from gwhist_server.store import bots, bundles, facts, teams, tournaments
+from gwhist_server.store.database import stored_time
 from gwhist_server.tasks import finish_in_thread
 from gwhist_server.text import slug
 
@@ -179,10 +181,10 @@ def _enter(arena: Arena, submission: Submission, digest: str, archive: IO[bytes]
         version = bots.add_version(db, name, label, Source.SUBMITTED, digest, owner)
         if version.bundle != digest:
             raise ArenaError(f"another version is labelled {label}: change any file, and retry")
-        version, max_mb = (
-            bots.enter(db, version, Source.SUBMITTED, owner),
-            arena.settings.storage_mb,
-        )
+        # As for the deadline, it dates from when its upload began.
+        began = stored_time(datetime.fromtimestamp(caller.called_at, UTC))
+        version = bots.enter(db, version, Source.SUBMITTED, owner, began)
+        max_mb = arena.settings.storage_mb
         if caller.team_id is not None and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB:
             raise OverLimit(
                 f"a team's versions may take {max_mb:,} MB in all, and this one passes that: "

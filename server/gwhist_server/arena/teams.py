@@ -66,7 +66,10 @@ def list_teams(arena: Arena, caller: Caller, request: pb.ListTeamsRequest) -> pb
     caller.require_organiser()
     with arena.database.read() as db:
         found = {
-            team.id: pb.Team(name=team.name, created_at=team.created_at) for team in teams.every(db)
+            team.id: pb.Team(
+                name=team.name, created_at=team.created_at, disqualified=team.disqualified
+            )
+            for team in teams.every(db)
         }
         for entrant in bots.entrants(db):
             if entrant.team_id is not None:

@@ -1,4 +1,4 @@
-"""Starting, stopping and following tournaments."""
+"""Resuming, stopping, revealing and following tournaments."""
 
 import asyncio
 import logging
@@ -6,78 +6,37 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from gwhist._internal.wire import Words
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.arena.field import check_can_run, choose_field
-from gwhist_server.arena.settings import MAX_JOBS, MAX_MATCHES
-from gwhist_server.errors import ArenaError, BadInput, NotFound, Outage
-from gwhist_server.model.format import Format, check_range
+from gwhist_server.arena.field import check_can_run
+from gwhist_server.arena.settings import MAX_JOBS
+from gwhist_server.errors import ArenaError, NotFound, Outage
+from gwhist_server.model.format import check_range
 from gwhist_server.model.tournament import State, Tournament
-from gwhist_server.model.version import Source, Status, Version, with_distinct_names
-from gwhist_server.pairing import PAIRINGS, pairing_of
+from gwhist_server.model.version import Status, Version
+from gwhist_server.pairing import pairing_of
+from gwhist_server.pairing.tally import Tally
 from gwhist_server.store import bots, matches, tournaments
+from gwhist_server.store import counted as counted_matches
 from gwhist_server.text import counted
 
-_MAX_SEED_CHARACTERS = 200
 _MIN_WATCH_S = 0.1
 _MAX_WATCH_S = 1.0
 _STATES = Words(pb.TournamentState)
+_PAIRINGS = Words(pb.Pairing)
 
 log = logging.getLogger(__name__)
 
 
-async def start_tournament(
-    arena: Arena, caller: Caller, request: pb.StartTournamentRequest
-) -> pb.StartTournamentResponse:
-    caller.require_organiser()
-    format = Format.unpack(request.format)
-    cycles = request.cycles if request.HasField("cycles") else 1
-    check_range("--cycles", cycles, 1, MAX_MATCHES)
-    jobs = _jobs_of(request)
-    seed = request.seed if request.HasField("seed") else None
-    arena.play_lock.claim()
-
-    def create() -> tuple[Tournament, list[Version]]:
-        pairing = "round_robin"
-        with arena.database.write() as db:
-            field = choose_field(arena, db, caller, request.bots, sandbox=request.sandbox)
-            check_seed(seed, field)
-            total = PAIRINGS[pairing](cycles=cycles).expected_matches(len(field))
-            if total > MAX_MATCHES:
-                raise BadInput(
-                    f"that makes {total:,} matches, and the limit is {MAX_MATCHES:,}: "
-                    "use fewer --cycles"
-                )
-            for version in field:
-                if version.status == Status.GUEST:
-                    bots.make_current(db, version)
-            new = Tournament(format, pairing, len(field), total, cycles, jobs, seed)
-            return tournaments.add(db, new, field), with_distinct_names(field)
-
-    async def create_and_schedule() -> Tournament:
-        tournament, field = await asyncio.to_thread(create)
-        _schedule(arena, tournament, field)
-        return tournament
-
-    # Once it is stored it must be played, even if the caller has gone.
-    tournament = await arena.tasks.run("a new tournament", create_and_schedule())
-    return pb.StartTournamentResponse(tournament=pack_tournament(arena, tournament))
-
-
-def check_seed(seed: str | None, field: list[Version]) -> None:
-    if seed is None:
-        return
-    if len(seed) > _MAX_SEED_CHARACTERS:
-        raise BadInput(f"--seed can be at most {_MAX_SEED_CHARACTERS} characters")
-    for version in field:
-        if version.source in (Source.SUBMITTED, Source.REMOTE):
-            raise BadInput(
-                f"--seed cannot be used with {version.name}, a {version.source} bot: it could "
-                "search for the seed, and so learn every hidden card"
-            )
+def tally_of(db: Connection, tournament_id: int) -> Tally:
+    tally = Tally()
+    tally.add(matches.tournament_results(db, tournament_id, 0))
+    return tally
 
 
 async def resume_tournament(
@@ -88,29 +47,30 @@ async def resume_tournament(
     def find() -> Tournament:
         with arena.database.read() as db:
             if request.id:
-                return lookup.tournament(db, request.id)
+                return lookup.tournament(db, caller, request.id)
             for latest in tournaments.newest(db, State.UNFINISHED, limit=1):
                 return latest
         raise NotFound("there is no unfinished tournament to resume")
 
     arena.play_lock.claim()
-    tournament = await asyncio.to_thread(find)
-    if tournament.state != State.UNFINISHED:
-        raise ArenaError(
-            f"tournament {tournament.id} is {tournament.state}, so it cannot be resumed"
-        )
-    await _resume(arena, replace(tournament, jobs=_jobs_of(request) or tournament.jobs))
+    async with arena.rescheduling:
+        tournament = await asyncio.to_thread(find)
+        if tournament.state != State.UNFINISHED:
+            raise ArenaError(
+                f"tournament {tournament.id} is {tournament.state}, so it cannot be resumed"
+            )
+        await resume(arena, replace(tournament, jobs=jobs_of(request) or tournament.jobs))
     return pb.ResumeTournamentResponse(tournament=pack_tournament(arena, tournament))
 
 
-def _jobs_of(request: pb.StartTournamentRequest | pb.ResumeTournamentRequest) -> int | None:
+def jobs_of(request: pb.StartTournamentRequest | pb.ResumeTournamentRequest) -> int | None:
     if not request.HasField("jobs"):
         return None
     check_range("--jobs", request.jobs, 1, MAX_JOBS)
     return request.jobs
 
 
-async def _resume(arena: Arena, tournament: Tournament) -> None:
+async def resume(arena: Arena, tournament: Tournament) -> None:
     def load() -> list[Version]:
         with arena.database.read() as db:
             field = tournaments.field_of(db, tournament.id)
@@ -118,14 +78,15 @@ async def _resume(arena: Arena, tournament: Tournament) -> None:
             check_can_run(arena, version)
         return field
 
-    _schedule(arena, tournament, await asyncio.to_thread(load))
+    schedule(arena, tournament, await asyncio.to_thread(load))
 
 
-def _schedule(arena: Arena, tournament: Tournament, field: list[Version]) -> None:
+def schedule(arena: Arena, tournament: Tournament, field: list[Version]) -> None:
     if not arena.scheduler.playing(tournament.id):
         arena.scheduler.add(tournament, field, pairing_of(tournament))
         left = counted(tournament.matches_total - tournament.matches_done, "match", "matches")
-        log.info("Tournament %s: %s bots, %s to play", tournament.id, tournament.bots, left)
+        if not tournament.hidden:
+            log.info("Tournament %s: %s bots, %s to play", tournament.id, tournament.bots, left)
 
 
 async def resume_all(arena: Arena) -> None:
@@ -133,7 +94,7 @@ async def resume_all(arena: Arena) -> None:
         unfinished = tournaments.newest(db, State.UNFINISHED)
     for tournament in reversed(unfinished):
         try:
-            await _resume(arena, tournament)
+            await resume(arena, tournament)
         except Outage:
             raise  # Better not to start than to leave it unplayed.
         except ArenaError as error:
@@ -144,33 +105,46 @@ async def cancel_tournament(
     arena: Arena, caller: Caller, request: pb.CancelTournamentRequest
 ) -> pb.CancelTournamentResponse:
     caller.require_organiser()
-    return pb.CancelTournamentResponse(tournament=await _stop(arena, request.id, State.CANCELLED))
 
-
-async def void_tournament(
-    arena: Arena, caller: Caller, request: pb.VoidTournamentRequest
-) -> pb.VoidTournamentResponse:
-    caller.require_organiser()
-    return pb.VoidTournamentResponse(tournament=await _stop(arena, request.id, State.VOIDED))
-
-
-async def _stop(arena: Arena, tournament_id: str, state: State) -> pb.Tournament:
     def mark() -> Tournament:
         with arena.database.write() as db:
-            tournament = lookup.tournament(db, tournament_id)
-            if state == State.CANCELLED and tournament.state in (State.FINISHED, State.VOIDED):
+            tournament = lookup.given_tournament(db, caller, request.id)
+            if tournament.state in (State.FINISHED, State.VOIDED):
                 raise ArenaError(f"tournament {tournament.id} is already {tournament.state}")
-            tournaments.set_state(db, tournament.id, state)
-            if state == State.VOIDED:
-                matches.void(db, tournament.id)
-            return replace(tournament, state=state)
+            tournaments.set_state(db, tournament.id, State.CANCELLED)
+            return replace(tournament, state=State.CANCELLED)
 
-    if not tournament_id:
-        raise BadInput("give the tournament's id: `gwhist tournaments` lists them")
-    tournament = await asyncio.to_thread(mark)
-    log.info("Tournament %s is %s", tournament.id, state)
-    await arena.scheduler.drop(tournament.id)
-    return pack_tournament(arena, tournament)
+    async with arena.rescheduling:
+        tournament = await asyncio.to_thread(mark)
+        await arena.scheduler.drop(tournament.id)
+    if not tournament.hidden:
+        log.info("Tournament %s is cancelled", tournament.id)
+    return pb.CancelTournamentResponse(tournament=pack_tournament(arena, tournament))
+
+
+async def reveal_tournament(
+    arena: Arena, caller: Caller, request: pb.RevealTournamentRequest
+) -> pb.RevealTournamentResponse:
+    caller.require_organiser()
+
+    def mark() -> Tournament:
+        with arena.database.write() as db:
+            tournament = lookup.given_tournament(db, caller, request.id)
+            if not tournament.hidden:
+                raise ArenaError(f"tournament {tournament.id} is not hidden")
+            for version in tournaments.field_of(db, tournament.id):
+                if version.status == Status.GUEST and (version.current_id or 0) < version.id:
+                    bots.make_current(db, version)
+            tournaments.reveal(db, tournament.id)
+            counted_matches.recount_tournament(db, tournament.id)
+            return replace(tournament, hidden=False)
+
+    async with arena.rescheduling:
+        tournament = await asyncio.to_thread(mark)
+        if queue := arena.scheduler.playing(tournament.id):
+            queue.is_hidden = False
+    log.info("Tournament %s is revealed", tournament.id)
+    return pb.RevealTournamentResponse(tournament=pack_tournament(arena, tournament))
 
 
 def list_tournaments(
@@ -178,7 +152,7 @@ def list_tournaments(
 ) -> pb.ListTournamentsResponse:
     caller.require_results()
     with arena.database.read() as db:
-        found = tournaments.newest(db)
+        found = tournaments.newest(db, hidden=caller.is_organiser)
     return pb.ListTournamentsResponse(tournaments=[pack_tournament(arena, one) for one in found])
 
 
@@ -192,6 +166,10 @@ def pack_tournament(arena: Arena, tournament: Tournament) -> pb.Tournament:
         matches_total=tournament.matches_total,
         matches_done=tournament.matches_done,
         created_at=tournament.created_at,
+        name=tournament.name,
+        pairing=_PAIRINGS.name(tournament.pairing),
+        hidden=tournament.hidden,
+        luck=tournament.luck,
     )
     if tournament.state == State.UNFINISHED and (live := arena.scheduler.playing(tournament.id)):
         if live.seconds_left is not None:
@@ -213,10 +191,10 @@ async def watch_tournament(
 
     def read(tournament_id: str) -> tuple[Tournament, bool]:
         """From the store, not from memory: another process may be the one that plays."""
-        is_played_elsewhere = arena.play_lock.is_held_elsewhere()
+        is_in_hand = arena.play_lock.is_held_elsewhere() or arena.rescheduling.locked()
         with arena.database.read() as db:
-            found = lookup.tournament(db, tournament_id)
-        return found, is_played_elsewhere or arena.scheduler.playing(found.id) is not None
+            found = lookup.tournament(db, caller, tournament_id)
+        return found, is_in_hand or arena.scheduler.playing(found.id) is not None
 
     tournament, is_played = await asyncio.to_thread(read, request.id)
     reported, was_played = None, True

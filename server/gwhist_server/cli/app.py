@@ -22,7 +22,9 @@ _USAGE_STATUSES = ("INVALID_ARGUMENT", "NOT_FOUND")
 # Each is "module:command", where the command may be left out if it is the module's name.
 _COMMANDS = {
     "Tournaments": "organiser.tournament results.tournaments results.tournaments:watch "
-    "results.tournaments:standings results.report organiser.cancel organiser.cancel:void",
+    "results.tournaments:standings results.report organiser.cancel organiser.cancel:reveal",
+    "Correct results": "organiser.corrections:void organiser.corrections:rematch "
+    "organiser.corrections",
     "Look back": "results.ratings results.matches results.replay results.verify "
     "results.matches:logs",
     "Workshop": "author.new author.check author.duel author.review author.rerun author.play",

@@ -54,6 +54,16 @@ def path_in(argument: str) -> BotPath | None:
     return None
 
 
+def split_bots(text: str) -> list[str]:
+    """A list with commas. In `a.py@x=1,y=2,greedy`, `y=2` is a parameter and no bot."""
+    if os.path.exists(os.path.expanduser(text)):
+        return [text]
+    bots = list(filter(None, map(str.strip, re.split(r",(?!\s*\w+\s*=)", text))))
+    if not bots:
+        raise BadInput(f"{quoted(text)} names no bot")
+    return bots
+
+
 def _is_plain_name(text: str) -> bool:
     return not Path(text).suffix and Path(text).name == text
 

@@ -114,6 +114,10 @@ BankS = Annotated[
 Seed = Annotated[
     str | None, Option(help="Make deals and bots' rng repeatable.", rich_help_panel=_MATCH)
 ]
+NoLuck = Annotated[
+    bool, Option("--no-luck", help="Count hands as played, luck and all.", rich_help_panel=_MATCH)
+]
+TournamentId = Annotated[str, Argument(metavar="ID", help="From `gwhist tournaments`.")]
 BoardRules = Annotated[RuleSet, Option(case_sensitive=False, help="Each has its own ratings.")]
 
 

@@ -5,17 +5,19 @@ with a remote bot is refereed in this process, which holds the bot's connection.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from typing import Any
 
 from gwhist_server.errors import Outage, outage_in
 from gwhist_server.execution.cores import default_jobs
 from gwhist_server.execution.executor import MatchFailed, RemoteSides
-from gwhist_server.execution.match_runner import run_match
+from gwhist_server.execution.match_runner import luck_in_worker, run_in_worker, run_match
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cache import BundleCache
-from gwhist_server.hosting.child import Child
+from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.host import Host
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
@@ -23,9 +25,11 @@ from gwhist_server.model.record import Record
 from gwhist_server.model.version import Source, Version
 from gwhist_server.referee.link import Postponed
 
-WORKER = "gwhist_server.execution.match_runner:run_in_worker"
+WORKER = "operator:call"
 _HOLD_SLOT_S = 1.0
 """How long a remote bot that is not ready may keep other matches from a worker."""
+
+log = logging.getLogger(__name__)
 
 
 class LocalPool:
@@ -34,6 +38,8 @@ class LocalPool:
         self._host = replace(host, pin_cores=slots <= default_jobs() and not host.nice)
         self._cache = cache
         self._free = asyncio.Semaphore(slots)
+        # Not `_free`: a match between remote bots must not wait for a hosted one to end.
+        self._measuring = asyncio.Semaphore(slots)
         self._idle: list[Child] = []
         self._round_lock = asyncio.Lock()
 
@@ -63,6 +69,8 @@ class LocalPool:
                 else:
                     record = await self._play_in_worker(match, builds, host)
                 faulty.update(fault.side for fault in record.faults)
+            if match.measures_luck and record.hands:
+                await self._measure_luck(match, record)
             return record
         except Postponed:
             raise
@@ -95,13 +103,25 @@ class LocalPool:
                 for side in suspect.intersection(loans):
                     await asyncio.to_thread(loans[side].check_intact)
 
-    async def _play_in_worker(self, match: Match, builds: dict[int, Build], host: Host) -> Record:
+    async def _in_worker(self, function: Callable[..., Any], *arguments: object) -> Any:
         worker = self._idle.pop() if self._idle else Child(WORKER)
         try:
-            record: Record = await worker.call(match, builds, host)
-            return record
+            return await worker.call(function, *arguments)
         finally:
             self._idle.append(worker)
+
+    async def _play_in_worker(self, match: Match, builds: dict[int, Build], host: Host) -> Record:
+        record: Record = await self._in_worker(run_in_worker, match, builds, host)
+        return record
+
+    async def _measure_luck(self, match: Match, record: Record) -> None:
+        """A failure must not undo a match that the bots have played."""
+        try:
+            async with self._measuring:
+                cards = record.key, record.format.rules, record.hands
+                record.luck = await self._in_worker(luck_in_worker, *cards)
+        except (ChildFailed, Outage) as error:
+            log.warning("%s counts as played, as its luck could not be measured: %s", match, error)
 
     async def _play_here(
         self, match: Match, builds: dict[int, Build], remote: RemoteSides, slot: "_Slot"

@@ -11,7 +11,7 @@ from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import Priority
 from gwhist_server.model.match import Match
-from gwhist_server.model.record import FaultKind, Record
+from gwhist_server.model.record import FaultKind, Hand, Record
 from gwhist_server.referee.deals import draw_key
 from gwhist_server.referee.match import play_match
 from gwhist_server.referee.player import Entry
@@ -64,3 +64,10 @@ async def run_in_worker(match: Match, builds: Mapping[int, Build], host: Host) -
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     return await run_match(match, builds, host)
+
+
+def luck_in_worker(key: bytes, rules: str, hands: list[Hand]) -> list[int]:
+    # Late, as numpy is 20% of `gwhist matches`.
+    from gwhist_server.analysis.luck import measure_luck
+
+    return measure_luck(key, rules, hands)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from gwhist_server.model.format import Format
+from gwhist_server.model.luck import LuckSums
 from gwhist_server.model.record import Fault
 from gwhist_server.model.version import Version
 
@@ -27,6 +28,8 @@ class Match:
     seed: str | None = None
     tournament_id: int | None = None
     round: int | None = None
+    measures_luck: bool = False
+    is_hidden: bool = False
 
     @property
     def version_ids(self) -> tuple[int, int]:
@@ -62,3 +65,13 @@ class Result(NamedTuple):
     key_hash: bytes = b""
     note: str = ""
     finished_at: str = ""
+    luck: int | None = None
+    luck_sums: LuckSums | None = None
+    voided: bool = False
+    """By itself, and not only with its tournament."""
+    is_replayed: bool = False
+    """It was voided so that its fixture is played again."""
+    counts: bool = True
+    """In its tournament's standings: it is not voided, and neither team is disqualified."""
+    is_hidden: bool = False
+    tournament_voided: bool = False

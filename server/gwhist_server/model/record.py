@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from gwhist_server.model.format import Format
+from gwhist_server.model.luck import LuckSums
 
 RECORD_VERSION = 1
 """Of the JSON that `replay --json` prints."""
@@ -72,6 +73,20 @@ class Record:
     logs: tuple[str, str] = ("", "")
     note: str = ""
     timings: tuple[Timing, Timing] = field(default_factory=lambda: (Timing(), Timing()))
+    luck: list[int] | None = None
+    """Side 0's in each hand, if it was measured."""
+
+    @property
+    def luck_sums(self) -> LuckSums | None:
+        """Side 0's, without the hands lost to a fatal fault, which have a weight of their own."""
+        if self.luck is None:
+            return None
+        rows = [
+            (1, 1 - hand.winner, luck, luck**2, luck * (1 - hand.winner))
+            for hand, luck in zip(self.hands, self.luck, strict=True)
+            if hand.forfeit in (None, FaultKind.ILLEGAL, FaultKind.ERROR)
+        ]
+        return LuckSums(*map(sum, zip(*rows, strict=True)))
 
     @property
     def hands_won(self) -> tuple[int, int]:

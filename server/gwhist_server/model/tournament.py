@@ -1,6 +1,7 @@
 """A tournament, as it is stored."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from gwhist_server.model.format import Format
@@ -27,3 +28,8 @@ class Tournament:
     state: str = State.UNFINISHED
     matches_done: int = 0
     created_at: str = ""
+    options: Mapping[str, int] = field(default_factory=dict)
+    """The pairing's own."""
+    name: str = ""
+    hidden: bool = False
+    luck: bool = False

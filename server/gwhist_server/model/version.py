@@ -43,6 +43,8 @@ class Version:
     current_id: int | None = None
     team_id: int | None = None
     """The team that owns the name today."""
+    disqualified: bool = False
+    """Its maker is."""
 
     # How it is to be run.
     sandboxed: bool = False
@@ -56,7 +58,7 @@ class Version:
     @property
     def is_entered(self) -> bool:
         """It is the current version of an entrant."""
-        return self.is_current and self.status == Status.ENTRANT
+        return self.is_current and self.status == Status.ENTRANT and not self.disqualified
 
     @property
     def is_remote(self) -> bool:

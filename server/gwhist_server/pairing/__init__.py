@@ -2,11 +2,19 @@
 
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.pairing.base import Pairing
+from gwhist_server.pairing.gauntlet import Gauntlet
+from gwhist_server.pairing.knockout import Knockout
+from gwhist_server.pairing.podium import Podium
 from gwhist_server.pairing.round_robin import RoundRobin
 
-PAIRINGS: dict[str, type[Pairing]] = {"round_robin": RoundRobin}
+PAIRINGS: dict[str, type[Pairing]] = {
+    "round_robin": RoundRobin,
+    "gauntlet": Gauntlet,
+    "podium": Podium,
+    "knockout": Knockout,
+}
 """Those that a tournament can have, by the name that is stored."""
 
 
 def pairing_of(tournament: Tournament) -> Pairing:
-    return PAIRINGS[tournament.pairing](cycles=tournament.cycles)
+    return PAIRINGS[tournament.pairing](cycles=tournament.cycles, **tournament.options)

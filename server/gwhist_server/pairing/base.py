@@ -1,8 +1,9 @@
 """What every pairing does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
+from typing import ClassVar
 
 from gwhist_server.model.version import Version
 from gwhist_server.pairing.tally import Fixture, Tally
@@ -12,6 +13,8 @@ from gwhist_server.pairing.tally import Fixture, Tally
 class Pairing(ABC):
     cycles: int = 1
     """How often two bots that are paired meet."""
+    needs_every_result: ClassVar[bool] = False
+    """So a match that is voided is played again."""
 
     @abstractmethod
     def fixtures(self, field: Sequence[Version], results: Tally) -> Iterable[Fixture]:
@@ -23,16 +26,32 @@ class Pairing(ABC):
 
     def next_fixtures(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """Empty when the tournament is over."""
-        return [one for one in self.fixtures(field, results) if one not in results.points]
+        out = {version.id for version in field if version.disqualified}
+        return [
+            one
+            for one in self.fixtures(field, results)
+            if one not in results.results and out.isdisjoint(one[1:])
+        ]
 
     def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
         """Each place and version, best first: by points, then hands won, then shared."""
+        totals = results.totals
+        return places_by(field, lambda one: (totals[one.id].points, totals[one.id].hands_won))
 
-        def merit(version: Version) -> tuple[float, int]:
-            return results.totals[version.id].points, results.totals[version.id].hands_won
+    def depending_on(
+        self, fixtures: Set[Fixture], field: Sequence[Version], results: Tally
+    ) -> set[Fixture]:
+        """Those fixtures, and the played ones that must be played again if they are."""
+        return set(fixtures)
 
-        places: list[tuple[int, Version]] = []
-        for position, version in enumerate(sorted(field, key=merit, reverse=True), 1):
-            is_level = places and merit(places[-1][1]) == merit(version)
-            places.append((places[-1][0] if is_level else position, version))
-        return places
+
+def places_by(
+    field: Iterable[Version], merit: Callable[[Version], tuple[float, ...]]
+) -> list[tuple[int, Version]]:
+    """The highest first. Equals share a place, and the disqualified have none."""
+    places: list[tuple[int, Version]] = []
+    ranked = sorted((one for one in field if not one.disqualified), key=merit, reverse=True)
+    for position, version in enumerate(ranked, 1):
+        is_level = places and merit(places[-1][1]) == merit(version)
+        places.append((places[-1][0] if is_level else position, version))
+    return places

@@ -19,6 +19,13 @@ def owner_of(version: Version) -> str:
     return version.team or f"bot {version.bot_id}"
 
 
+def rivals(version: Version, field: Sequence[Version]) -> list[Version]:
+    """Not its own team's bots, which could lose to it on purpose."""
+    return [
+        one for one in field if one.id != version.id and not (one.team and one.team == version.team)
+    ]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ladder(Pairing):
     groups: Groups
@@ -33,9 +40,10 @@ class Ladder(Pairing):
 
     def fixtures(self, field: Sequence[Version], results: Tally) -> Iterator[Fixture]:
         """Alternatives, the best first. Once one is chosen, ask again."""
-        ready = [version.id for version in field if version.id in self.available]
-        for one in (version.id for version in self.unsettled(field, results)):
-            others = [other for other in ready if other != one and one in self.available]
+        ready = [version for version in field if version.id in self.available]
+        for version in self.unsettled(field, results):
+            one = version.id
+            others = [other.id for other in rivals(version, ready) if one in self.available]
             for other in sorted(others, key=partial(self._worth, results, one), reverse=True):
                 meetings = results.matches[one][other]
                 # A pair takes turns to deal first.
@@ -48,13 +56,14 @@ class Ladder(Pairing):
         def turn(version: Version) -> tuple[int, int]:
             return self.last_turns.get(owner_of(version), 0), results.matches[version.id].total()
 
-        return sorted((v for v in field if not self._is_settled(v.id, field, results)), key=turn)
+        return sorted((v for v in field if not self._is_settled(v, field, results)), key=turn)
 
-    def _is_settled(self, one: int, field: Sequence[Version], results: Tally) -> bool:
+    def _is_settled(self, version: Version, field: Sequence[Version], results: Tally) -> bool:
+        one, opponents = version.id, len(rivals(version, field))
         meetings, largest = results.matches[one], self.groups[0] if self.groups else {}
-        if meetings.total() >= MAX_MATCHES:
+        if meetings.total() >= MAX_MATCHES or not opponents:
             return True
-        if one not in largest or len(meetings) < min(ENOUGH_OPPONENTS, len(field) - 1):
+        if one not in largest or len(meetings) < min(ENOUGH_OPPONENTS, opponents):
             return False
         others = (largest[v.id] for v in field if v.id != one and v.id in largest)
         # Its place can be plain though its σ is not small.

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gwhist_server.model.luck import LuckSums
 from gwhist_server.model.match import Result
-from gwhist_server.model.record import Outcome
+from gwhist_server.model.record import FaultKind, Outcome
+from gwhist_server.rating.luck import adjusted_wins
 
 
 class Fixture(NamedTuple):
@@ -35,38 +37,76 @@ class Tally:
 
     def __init__(self, *, rated_only: bool = False) -> None:
         self._rated_only = rated_only
-        self.last_id = 0
+        self.restart("")
+
+    def restart(self, epoch: str) -> None:
+        """For when old results have changed, and so the store's epoch."""
+        self.epoch, self.last_id = epoch, 0
         self.totals: defaultdict[int, Totals] = defaultdict(Totals)
         self.matches: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.hands_won: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        self.no_shows: Counter[int] = Counter()
         self.rated_wins: Counter[tuple[int, int]] = Counter()
-        self.points: dict[Fixture, tuple[float, float]] = {}
-        """Of each fixture of a tournament. The leaderboard's tally, `rated_only`, has none."""
+        self.adjusted_wins: dict[tuple[int, int], float] = {}
+        """`rated_wins` with the luck taken out, where it was measured."""
+        self.luck: dict[tuple[int, int], LuckSums] = {}
+        """The lower id is first."""
+        self.results: dict[Fixture, Result] = {}
+        """Of a tournament, counted or not. The leaderboard's tally, `rated_only`, keeps none."""
+        self.replays: dict[Fixture, None] = {}
+        """The fixtures whose results were voided to be played again, as an ordered set."""
+        self.struck = 0
+        """The results that do not count."""
 
     def add(self, results: Iterable[Result]) -> None:
+        changed = set()
         for result in results:
             self.last_id = result.id
-            first, second = result.version_ids
             if result.round is not None and not self._rated_only:
-                self.points[Fixture(result.round, first, second)] = result.points
+                fixture = Fixture(result.round, *result.version_ids)
+                if result.is_replayed:
+                    self.replays[fixture] = None
+                else:
+                    self.results[fixture] = result
+            if not result.counts:
+                self.struck += 1
+                continue
             for side in {fault.side for fault in result.faults}:
                 self.totals[result.version_ids[side]].faults += 1
+            absent = (fault.side for fault in result.faults if fault.kind == FaultKind.NO_SHOW)
+            self.no_shows.update(result.version_ids[side] for side in absent)
             if result.outcome in (Outcome.PLAYED, Outcome.WALKOVER) and (
                 result.rated or not self._rated_only
             ):
-                hands = sum(result.hands_won)
-                for side, pair in enumerate(((first, second), (second, first))):
-                    self._score(pair, result.points[side], result.hands_won[side], hands)
-                    self.rated_wins[pair] += result.rated_wins[side]
+                self._score(result, 0)
+                self._score(result, 1)
+                changed.add(self._add_luck(result))
+        for pair in changed:
+            sums = self.luck.get(pair, LuckSums())
+            as_played = sums.won, sums.hands - sums.won
+            for one, old, new in zip(
+                (pair, pair[::-1]), as_played, adjusted_wins(sums), strict=True
+            ):
+                self.adjusted_wins[one] = self.rated_wins[one] - old + new
 
-    def _score(self, pair: tuple[int, int], points: float, hands_won: int, hands: int) -> None:
-        totals = self.totals[pair[0]]
+    def _score(self, result: Result, side: int) -> None:
+        own, other = result.version_ids[side], result.version_ids[1 - side]
+        totals, points, hands = self.totals[own], result.points[side], sum(result.hands_won)
         totals.points += points
         totals.won += points == 1
         totals.drawn += points == 0.5
         totals.lost += points == 0
-        totals.hands_won += hands_won
+        totals.hands_won += result.hands_won[side]
         totals.hands += hands
+        self.rated_wins[own, other] += result.rated_wins[side]
         if hands:
-            self.matches[pair[0]][pair[1]] += 1
-            self.hands_won[pair[0]][pair[1]] += hands_won
+            self.matches[own][other] += 1
+            self.hands_won[own][other] += result.hands_won[side]
+
+    def _add_luck(self, result: Result) -> tuple[int, int]:
+        """Returns the pair, the lower id first."""
+        pair, sums = (min(result.version_ids), max(result.version_ids)), result.luck_sums
+        if sums:
+            sums = sums if pair == result.version_ids else sums.for_the_opponent()
+            self.luck[pair] = self.luck.get(pair, LuckSums()).plus(sums)
+        return pair

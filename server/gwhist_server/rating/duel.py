@@ -1,8 +1,11 @@
-"""When a duel can stop early."""
+"""A duel's win rate without luck, and when it can stop early."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from gwhist._pairs import Pairs
+from gwhist_server.rating.luck import luck_in_mean
 
 FALSE_VERDICT_RATE = 0.05
 """How often equal bots get `better` or `worse`, both together."""
@@ -11,6 +14,12 @@ MISS_RATE = 0.05
 
 _SURE = math.log((1 - MISS_RATE) / (FALSE_VERDICT_RATE / 2))
 _RULED_OUT = math.log(MISS_RATE / (1 - FALSE_VERDICT_RATE / 2))
+
+
+def without_luck(hands_won: Sequence[int], luck: Sequence[float]) -> Pairs:
+    """Each has an entry for each deal, over both its legs."""
+    in_the_mean, variance_left = luck_in_mean(hands_won, luck)
+    return replace(Pairs.of(hands_won), luck=in_the_mean / 2, variance_left=variance_left)
 
 
 class SequentialTest:

@@ -36,7 +36,7 @@ class Skill:
         return abs(self.mu - other.mu) < 1.96 * math.hypot(self.sigma, other.sigma)
 
 
-Wins = Mapping[tuple[int, int], int]
+Wins = Mapping[tuple[int, int], float]
 """How many hands the first player of each pair won against the second."""
 Groups = list[dict[int, Skill]]
 """The skills in each group of players that results connect."""

@@ -18,8 +18,10 @@ from gwhist._internal.channel import FROM_ARENA
 from gwhist.v1 import arena_pb2
 from gwhist_server.arena import (
     backup,
+    corrections,
     duels,
     entrants,
+    new_tournament,
     practice,
     ratings,
     results,
@@ -39,7 +41,7 @@ SERVICE = arena_pb2.DESCRIPTOR.services_by_name["ArenaService"]
 
 _ACTIONS: dict[str, Callable[..., Any]] = {
     "UploadBundle": uploads.upload_bundle,
-    "StartTournament": tournaments.start_tournament,
+    "StartTournament": new_tournament.start_tournament,
     "ResumeTournament": tournaments.resume_tournament,
     "WatchTournament": tournaments.watch_tournament,
     "GetTournament": standings.get_tournament,
@@ -50,7 +52,13 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "GetLogs": results.get_logs,
     "ListTournaments": tournaments.list_tournaments,
     "CancelTournament": tournaments.cancel_tournament,
-    "VoidTournament": tournaments.void_tournament,
+    "RevealTournament": tournaments.reveal_tournament,
+    "VoidTournament": corrections.void_tournament,
+    "VoidMatch": corrections.void_match,
+    "Rematch": corrections.rematch,
+    "DisqualifyTeam": corrections.disqualify_team,
+    "ReinstateTeam": corrections.reinstate_team,
+    "ListCorrections": corrections.list_corrections,
     "GetIdentity": teams.get_identity,
     "AddTeams": teams.add_teams,
     "ListTeams": teams.list_teams,

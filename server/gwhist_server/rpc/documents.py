@@ -78,6 +78,7 @@ def _hand_document(hand: arena_pb2.Hand) -> Document:
         "dealer_hand": _names(hand.dealer_hand),
         "stock": _names(hand.stock),
         "plays": _names(hand.plays),
+        "luck": hand.luck if hand.HasField("luck") else None,
     }
 
 

@@ -37,7 +37,7 @@ class RemoteLimits:
 
 @dataclass
 class Counts:
-    """Since the arena started."""
+    """Since the arena started. They are public, so hidden matches are left out."""
 
     matches: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By kind and outcome."""
@@ -95,7 +95,9 @@ class Attempts:
                     raise
                 log.exception("The result of %s could not be stored, and is tried again", match)
                 await asyncio.sleep(RETRY_S)
-        if match_id is not None:
+        if match_id is not None and match.is_hidden:
+            log.info("Match %s: in a hidden tournament", match_id)
+        elif match_id is not None:
             self.counts.matches[match.kind, record.outcome] += 1
             self.counts.faults.update(fault.kind for fault in record.faults)
             self.counts.hands += len(record.hands)

@@ -7,7 +7,7 @@ from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import FaultKind, Outcome, Record
 from gwhist_server.model.version import Version
-from gwhist_server.pairing.ladder import Ladder, owner_of
+from gwhist_server.pairing.ladder import Ladder, owner_of, rivals
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.model import Groups
 from gwhist_server.scheduling.queue import Capacity, PendingMatch
@@ -21,6 +21,7 @@ class LadderQueue:
     """It is empty until `update` is called."""
 
     def __init__(self, store: Store) -> None:
+        self.measures_luck = False
         self._store = store
         self._field: dict[int, Version] = {}
         self._format = Format()
@@ -47,7 +48,8 @@ class LadderQueue:
     def has_work(self, online: Set[int]) -> bool:
         here = self._present(online)
         unsettled = self._pairing(here).unsettled(list(self._field.values()), self._results)
-        return len(here) > 1 and any(version.id in here for version in unsettled)
+        present = [self._field[one] for one in here]
+        return any(version.id in here and rivals(version, present) for version in unsettled)
 
     async def take(self, capacity: Capacity) -> PendingMatch | None:
         self._retries = [one for one in self._retries if {*one.match.remote_ids} <= capacity.online]
@@ -102,7 +104,9 @@ class LadderQueue:
         return Ladder(groups=self._groups, last_turns=self._last_turns, available=available)
 
     def _match(self, first: Version, second: Version) -> Match:
-        return Match((first, second), self._format, MatchKind.LADDER)
+        return Match(
+            (first, second), self._format, MatchKind.LADDER, measures_luck=self.measures_luck
+        )
 
     def _count(self, match: Match, change: int) -> None:
         for one, other in (match.version_ids, match.version_ids[::-1]):

@@ -50,7 +50,9 @@ class Scheduler:
 
     @property
     def queued(self) -> int:
-        return self._practice.queued + sum(one.queued for one in self._tournaments.values())
+        return self._practice.queued + sum(
+            one.queued for one in self._tournaments.values() if not one.is_hidden
+        )
 
     @property
     def has_tournaments(self) -> bool:

@@ -28,6 +28,7 @@ class TournamentQueue:
         self.id = tournament.id
         self.results = Tally()
         self.is_over = False
+        self.is_hidden = tournament.hidden
         self.awaited: list[str] = []
         """The absent bots, once there is nothing to do but wait for them."""
         self._tournament, self._pairing = tournament, pairing
@@ -118,15 +119,16 @@ class TournamentQueue:
     def _match(self, fixture: Fixture) -> Match:
         if pending := self._attempted.get(fixture):
             return pending.match
-        pair, seed = (
-            (self._field[fixture.first], self._field[fixture.second]),
-            self._tournament.seed,
-        )
-        if seed is not None:
+        pair = self._field[fixture.first], self._field[fixture.second]
+        tournament = self._tournament
+        if (seed := tournament.seed) is not None:
             # By names, not positions: a pair's deals stay the same when the field changes.
             seed = " ".join([seed, *sorted(one.name.lower() for one in pair), str(fixture.round)])
-        format = self._tournament.format
-        return Match(pair, format, MatchKind.TOURNAMENT, seed, self.id, fixture.round)
+        return Match(
+            *(pair, tournament.format, MatchKind.TOURNAMENT, seed, self.id, fixture.round),
+            measures_luck=tournament.luck,
+            is_hidden=self.is_hidden,
+        )
 
     def _remote_ids(self, fixture: Fixture) -> list[int]:
         return [one for one in fixture[1:] if self._field[one].is_remote]

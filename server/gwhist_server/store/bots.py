@@ -1,5 +1,6 @@
 """Bots and their versions."""
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import add
 from typing import Any
@@ -18,7 +19,7 @@ from sqlalchemy import (
 
 from gwhist_server.model.version import Source, Status, Version
 from gwhist_server.store.database import insert_row, now
-from gwhist_server.store.schema import bots, teams, versions
+from gwhist_server.store.schema import bots, entry_changes, teams, versions
 
 _VERSIONS: Select[*tuple[Any, ...]] = (
     select(  # In the order of Version's fields.
@@ -26,6 +27,7 @@ _VERSIONS: Select[*tuple[Any, ...]] = (
         *versions.c["source", "bundle", "id", "label", "created_at", "team_id"],
         func.coalesce(teams.c.name, ""),
         *bots.c["id", "status", "current_version_id", "team_id"],
+        func.coalesce(teams.c.disqualified, false()),
     )
     .join_from(versions, bots)
     .outerjoin(teams, versions.c.team_id == teams.c.id)
@@ -74,6 +76,19 @@ def current(db: Connection, name: str) -> Version | None:
 def entrants(db: Connection) -> list[Version]:
     """The current version of each, by name."""
     found = _find(db, bots.c.status == Status.ENTRANT, bots.c.current_version_id == versions.c.id)
+    return _by_name(one for one in found if not one.disqualified)
+
+
+def entrants_at(db: Connection, time: str) -> list[Version]:
+    """The same at that time, but for the bots of teams since removed or disqualified."""
+    query = select(*entry_changes.c["bot_id", "version_id"]).where(entry_changes.c.at <= time)
+    changes = db.execute(query.order_by(entry_changes.c.id))
+    then = {change.bot_id: change.version_id for change in changes}
+    found = by_id(db, set(filter(None, then.values()))).values()
+    return _by_name(one for one in found if one.maker_id == one.team_id and not one.disqualified)
+
+
+def _by_name(found: Iterable[Version]) -> list[Version]:
     return sorted(found, key=lambda version: version.name.lower())
 
 
@@ -99,9 +114,12 @@ def make_current(db: Connection, version: Version) -> None:
     _update_bot(db, version, current_version_id=version.id)
 
 
-def enter(db: Connection, version: Version, source: Source, team_id: int | None) -> Version:
+def enter(
+    db: Connection, version: Version, source: Source, team_id: int | None, at: str = ""
+) -> Version:
     """Make it an entrant's current version. A version first seen by path is the team's from now."""
     _update_bot(db, version, current_version_id=version.id, status=Status.ENTRANT, team_id=team_id)
+    insert_row(db, entry_changes, bot_id=version.bot_id, version_id=version.id, at=at or now())
     change = update(versions).where(versions.c.id == version.id)
     db.execute(change.values(source=source, team_id=team_id))
     return by_id(db, {version.id})[version.id]
@@ -109,6 +127,7 @@ def enter(db: Connection, version: Version, source: Source, team_id: int | None)
 
 def withdraw(db: Connection, version: Version) -> None:
     _update_bot(db, version, status=Status.WITHDRAWN)
+    insert_row(db, entry_changes, bot_id=version.bot_id, version_id=None, at=now())
 
 
 def withdraw_team(db: Connection, team_id: int) -> None:

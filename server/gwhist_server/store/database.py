@@ -14,12 +14,17 @@ from gwhist_server.errors import ArenaError, BadInput, Outage
 from gwhist_server.store.schema import metadata
 from gwhist_server.text import one_line
 
-REVISIONS = ("v1", "v2")
+REVISIONS = ("v1", "v2", "v3")
 """Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return stored_time(datetime.now(UTC))
+
+
+def stored_time(moment: datetime) -> str:
+    """Such texts sort as their times do."""
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 def insert_row(db: Connection, table: Table, /, **row: object) -> int:

@@ -1,7 +1,6 @@
 """Finished matches."""
 
 import json
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -12,45 +11,52 @@ from sqlalchemy import (
     Connection,
     Row,
     bindparam,
+    false,
+    func,
     insert,
     or_,
     select,
-    update,
 )
 
 from gwhist_server.model.format import Format
-from gwhist_server.model.match import Match, MatchKind, Result
-from gwhist_server.model.record import Fault, Hand, Outcome, Record, hash_of
-from gwhist_server.store import facts, packing
+from gwhist_server.model.luck import LUCK_VERSION, UNITS_IN_A_HAND, LuckSums
+from gwhist_server.model.match import Match, Result
+from gwhist_server.model.record import Fault, Hand, Record, hash_of
+from gwhist_server.model.tournament import State
+from gwhist_server.store import counted, packing
 from gwhist_server.store.database import insert_row, now
-from gwhist_server.store.schema import matches, records
+from gwhist_server.store.schema import matches, records, tournaments
 
-_EPOCH = "results_epoch"
+_IS_HIDDEN = func.coalesce(tournaments.c.hidden, false())
 _RESULTS = select(  # In the order of Result's fields.
     *matches.c["id", "first_id", "second_id", "outcome", "first_points", "second_points"],
     *matches.c["first_won", "second_won", "first_rated_wins", "second_rated_wins", "faults"],
     *matches.c["rated", "cycle", "tournament_id", "kind", "rules", "key_hash", "note"],
-    matches.c.finished_at,
-)
+    *matches.c["finished_at", "luck", "luck_sums", "voided", "replayed_cycle"],
+    counted.IN_STANDINGS,
+    _IS_HIDDEN,
+    func.coalesce(tournaments.c.state, "") == State.VOIDED,
+).outerjoin_from(matches, tournaments)
 
 
 def add(db: Connection, match: Match, record: Record) -> int:
     kind, version_ids = match.kind, match.version_ids
-    official = kind in (MatchKind.TOURNAMENT, MatchKind.LADDER)
-    rated = official and record.outcome == Outcome.PLAYED
     row: dict[str, object] = {
         "kind": kind,
         "tournament_id": match.tournament_id,
         "cycle": match.round,
         "rules": record.format.rules,
         "outcome": record.outcome,
-        "official": official,
-        "rated": rated,
+        "official": False,
+        "rated": False,
         "key_hash": hash_of(record.key),
         "faults": json.dumps([asdict(fault) for fault in record.faults]),
         "note": record.note,
         "finished_at": now(),
     }
+    if record.luck is not None:
+        sums = json.dumps(record.luck_sums)
+        row |= {"luck": sum(record.luck), "luck_sums": sums, "luck_version": LUCK_VERSION}
     for side, prefix in enumerate(("first", "second")):
         row |= {
             f"{prefix}_id": version_ids[side],
@@ -67,49 +73,11 @@ def add(db: Connection, match: Match, record: Record) -> int:
         "hands": packing.pack_hands(record.hands),
         "first_log": packing.pack_log(record.logs[0]),
         "second_log": packing.pack_log(record.logs[1]),
+        "luck": None if record.luck is None else packing.pack_luck(record.luck),
     }
     db.execute(insert(records), bulk)
-    if rated:
-        _rate_one_of_each(db, hash_of(record.key))
+    counted.count_new(db, match_id, hash_of(record.key), is_seeded=match.seed is not None)
     return match_id
-
-
-def _rate_one_of_each(db: Connection, key_hash: bytes) -> None:
-    """Of the matches with one key between the same versions, only the longest is rated."""
-    query = select(*matches.c["id", "rated", "rules", "first_id", "second_id"]).where(
-        matches.c.key_hash == key_hash, matches.c.official, matches.c.outcome == Outcome.PLAYED
-    )
-    longest_first = (matches.c.first_won + matches.c.second_won).desc(), matches.c.id
-    seen = set()
-    for row in db.execute(query.order_by(*longest_first)).all():
-        meeting = row.rules, frozenset((row.first_id, row.second_id))
-        if row.rated != (meeting not in seen):
-            db.execute(update(matches).where(matches.c.id == row.id).values(rated=not row.rated))
-            _new_epoch(db)
-        seen.add(meeting)
-
-
-def void(db: Connection, tournament_id: int) -> None:
-    belongs = matches.c.tournament_id == tournament_id
-    db.execute(update(matches).where(belongs).values(official=False, rated=False))
-    # A seeded repeat that had to give way to one of these counts now.
-    repeats = select(matches.c.key_hash).where(
-        matches.c.official,
-        ~matches.c.rated,
-        matches.c.key_hash.in_(select(matches.c.key_hash).where(belongs)),
-    )
-    for key_hash in set(db.scalars(repeats)):
-        _rate_one_of_each(db, key_hash)
-    _new_epoch(db)
-
-
-def epoch(db: Connection) -> str:
-    """Changes whenever an old result does. Until then, totals can be kept and added to."""
-    return facts.get(db, _EPOCH)
-
-
-def _new_epoch(db: Connection) -> None:
-    facts.put(db, _EPOCH, secrets.token_hex(8))
 
 
 def official_results(db: Connection, rules: str, after_id: int) -> Iterator[Result]:
@@ -144,9 +112,12 @@ def newest(
     before_id: int | None = None,
     tournament_id: int | None = None,
     among: Sequence[Sequence[int]] = (),
+    hidden: bool = True,
 ) -> list[Result]:
     """Matches that have a version from each list of ids in `among`."""
     query = _RESULTS.order_by(matches.c.id.desc()).limit(limit)
+    if not hidden:
+        query = query.where(~_IS_HIDDEN)
     if before_id is not None:
         query = query.where(matches.c.id < before_id)
     if tournament_id is not None:
@@ -165,7 +136,11 @@ def get(db: Connection, match_id: int) -> Result | None:
 
 def _result(row: Row[*tuple[Any, ...]]) -> Result:
     faults = [] if row[10] == "[]" else [Fault(**fault) for fault in json.loads(row[10])]
-    return Result(row[0], row[1:3], row[3], row[4:6], row[6:8], row[8:10], faults, *row[11:])
+    pairs, sums = (row[4:6], row[6:8], row[8:10]), row[20] and LuckSums(*json.loads(row[20]))
+    is_replayed = row[22] is not None
+    place = row[11], row[22] if is_replayed else row[12], *row[13:20]
+    later = sums, row[21], is_replayed, *row[23:]
+    return Result._make((row[0], row[1:3], row[3], *pairs, faults, *place, *later))
 
 
 def cards_of(db: Connection, match_id: int) -> tuple[Format, bytes, list[Hand]]:
@@ -173,6 +148,12 @@ def cards_of(db: Connection, match_id: int) -> tuple[Format, bytes, list[Hand]]:
     query = select(*records.c["format", "key", "hands"]).where(records.c.match_id == match_id)
     row = db.execute(query).one()
     return Format(**json.loads(row.format)), row.key, packing.unpack_hands(row.hands)
+
+
+def luck_of(db: Connection, match_id: int) -> list[float] | None:
+    """Side 0's in each hand, in hands."""
+    packed = db.scalar(select(records.c.luck).where(records.c.match_id == match_id))
+    return None if packed is None else [n / UNITS_IN_A_HAND for n in packing.unpack_luck(packed)]
 
 
 def logs_of(db: Connection, match_id: int) -> list[str]:

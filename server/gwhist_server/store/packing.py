@@ -1,7 +1,8 @@
 """The stored form of hands and logs. Old data is read with this, so it may only be added to."""
 
+import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gwhist_server.model.record import Hand
 
@@ -25,6 +26,14 @@ def unpack_hands(packed: bytes) -> list[Hand]:
         hands.append(Hand(data[at + 2 : end], winner, _FORFEITS[forfeit]))
         at = end
     return hands
+
+
+def pack_luck(luck: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(luck)}h", *luck)
+
+
+def unpack_luck(packed: bytes) -> list[int]:
+    return [luck for (luck,) in struct.iter_unpack("<h", packed)]
 
 
 def pack_log(text: str) -> bytes:

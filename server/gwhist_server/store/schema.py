@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData()
@@ -32,6 +33,7 @@ teams = Table(
     Column("name_key", Text, unique=True),
     Column("token_hash", Text, unique=True),
     Column("created_at", Text, nullable=False),
+    Column("disqualified", Boolean, nullable=False, server_default=false()),
 )
 
 bots = Table(
@@ -59,6 +61,16 @@ versions = Table(
     UniqueConstraint("bot_id", "label"),
 )
 
+# Each change of an entrant's current version. The version is null for a withdrawal.
+entry_changes = Table(
+    "entry_changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("bot_id", ForeignKey("bots.id"), nullable=False),
+    Column("version_id", ForeignKey("versions.id")),
+    Column("at", Text, nullable=False),
+)
+
 bundle_chunks = Table(
     "bundle_chunks",
     metadata,
@@ -81,6 +93,10 @@ tournaments = Table(
     Column("matches_done", Integer, nullable=False),
     Column("pairing", Text, nullable=False, server_default="round_robin"),
     Column("matches_total", Integer, nullable=False, server_default="0"),
+    Column("options", Text, nullable=False, server_default="{}"),
+    Column("name", Text, nullable=False, server_default=""),
+    Column("hidden", Boolean, nullable=False, server_default=false()),
+    Column("luck", Boolean, nullable=False, server_default=false()),
 )
 
 entries = Table(
@@ -100,7 +116,8 @@ matches = Table(
     Column("id", Integer, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("tournament_id", ForeignKey("tournaments.id")),
-    # The pairing's round, which in a round robin is the cycle.
+    # The pairing's round, which in a round robin is the cycle. For a match that was voided to be
+    # played again it is null, which frees the fixture, and `replayed_cycle` has it.
     Column("cycle", Integer),
     Column("first_id", ForeignKey("versions.id"), nullable=False),
     Column("second_id", ForeignKey("versions.id"), nullable=False),
@@ -114,7 +131,7 @@ matches = Table(
     Column("second_rated_wins", Integer, nullable=False),
     Column("first_faulted", Boolean, nullable=False),
     Column("second_faulted", Boolean, nullable=False),
-    # Scheduled by the organiser, and not voided.
+    # Of a tournament or the ladder, and not voided, hidden or a disqualified team's.
     Column("official", Boolean, nullable=False),
     # Official, played, and not a repeat of the same deals between the same versions.
     Column("rated", Boolean, nullable=False),
@@ -122,6 +139,12 @@ matches = Table(
     Column("faults", Text, nullable=False),
     Column("note", Text, nullable=False),
     Column("finished_at", Text, nullable=False),
+    Column("voided", Boolean, nullable=False, server_default=false()),
+    Column("replayed_cycle", Integer),
+    # Null if luck was not measured. The sums are a JSON list.
+    Column("luck", Integer),
+    Column("luck_sums", Text),
+    Column("luck_version", Integer),
     UniqueConstraint("tournament_id", "cycle", "first_id", "second_id"),
     Index("matches_by_tournament", "tournament_id", "id"),
     Index("matches_by_first", "first_id"),
@@ -139,4 +162,17 @@ records = Table(
     Column("hands", LargeBinary, nullable=False),
     Column("first_log", LargeBinary, nullable=False),
     Column("second_log", LargeBinary, nullable=False),
+    Column("luck", LargeBinary),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Text, nullable=False),
+    Column("by", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("matches", Text, nullable=False),
 )

@@ -12,6 +12,7 @@ class Team(NamedTuple):
     id: int
     name: str
     created_at: str
+    disqualified: bool
 
 
 def _find(db: Connection, condition: ColumnElement[bool]) -> list[Team]:
@@ -39,6 +40,14 @@ def add(db: Connection, name: str, token_hash: str) -> None:
 
 def set_token(db: Connection, team: Team, token_hash: str) -> None:
     db.execute(update(teams).where(teams.c.id == team.id).values(token_hash=token_hash))
+
+
+def set_disqualified(db: Connection, team: Team, disqualified: bool) -> None:
+    db.execute(update(teams).where(teams.c.id == team.id).values(disqualified=disqualified))
+
+
+def is_disqualified(db: Connection, team_id: int) -> bool:
+    return bool(db.scalar(select(teams.c.disqualified).where(teams.c.id == team_id)))
 
 
 def remove(db: Connection, team: Team) -> None:

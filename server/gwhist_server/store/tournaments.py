@@ -12,7 +12,7 @@ from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Version, with_distinct_names
 from gwhist_server.store import bots
 from gwhist_server.store.database import insert_row, now
-from gwhist_server.store.schema import entries, tournaments, versions
+from gwhist_server.store.schema import entries, entry_changes, matches, tournaments, versions
 
 _TOURNAMENTS = select(tournaments).order_by(tournaments.c.id.desc())
 _DONE, _TOTAL = tournaments.c.matches_done, tournaments.c.matches_total
@@ -21,7 +21,12 @@ _UNFINISHED = update(tournaments).where(tournaments.c.state == State.UNFINISHED)
 
 def _read(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Tournament]:
     rows = [row._asdict() for row in db.execute(query)]
-    return [Tournament(Format(**json.loads(row.pop("format"))), **row) for row in rows]
+    for row in rows:
+        row["format"], row["options"] = (
+            Format(**json.loads(row["format"])),
+            json.loads(row["options"]),
+        )
+    return [Tournament(**row) for row in rows]
 
 
 def get(db: Connection, tournament_id: int) -> Tournament | None:
@@ -29,16 +34,22 @@ def get(db: Connection, tournament_id: int) -> Tournament | None:
 
 
 def newest(
-    db: Connection, state: State | None = None, limit: int | None = None
+    db: Connection, state: State | None = None, limit: int | None = None, *, hidden: bool = True
 ) -> list[Tournament]:
+    """`hidden` says whether hidden ones are among them."""
     query = _TOURNAMENTS.where(tournaments.c.state == state) if state else _TOURNAMENTS
-    return _read(db, query.limit(limit))
+    return _read(db, (query if hidden else query.where(~tournaments.c.hidden)).limit(limit))
+
+
+def with_team(db: Connection, team_id: int) -> list[Tournament]:
+    ids = select(entries.c.tournament_id).join(versions).where(versions.c.team_id == team_id)
+    return _read(db, _TOURNAMENTS.where(tournaments.c.id.in_(ids)))
 
 
 def add(db: Connection, tournament: Tournament, field: Sequence[Version]) -> Tournament:
     """Returns it with its id and time."""
     row = asdict(tournament) | {"created_at": now()}
-    row["format"] = json.dumps(row["format"])
+    row["format"], row["options"] = json.dumps(row["format"]), json.dumps(row["options"])
     del row["id"]
     tournament_id = insert_row(db, tournaments, **row)
     rows = [
@@ -63,15 +74,45 @@ def field_of(db: Connection, tournament_id: int) -> list[Version]:
     return with_distinct_names(field)
 
 
-def awaited_versions(db: Connection, bot_id: int) -> dict[int, int]:
-    """The ids of the bot's versions that are in an unfinished tournament, and of that."""
-    query = select(entries.c.tournament_id, entries.c.version_id).join(tournaments).join(versions)
+def hidden_guests(db: Connection) -> set[int]:
+    """The ids of the versions that nothing but a hidden tournament tells of."""
+    entered = select(entries.c.version_id).join(tournaments)
+    others = entered.where(~tournaments.c.hidden), select(entry_changes.c.version_id)
+    hidden = set(db.scalars(entered.where(tournaments.c.hidden)))
+    for query in others if hidden else ():
+        hidden.difference_update(db.scalars(query.distinct()))
+    for column in matches.c["first_id", "second_id"] if hidden else ():
+        in_other_matches = select(column).where(
+            column.in_(hidden), matches.c.tournament_id.is_(None)
+        )
+        hidden.difference_update(db.scalars(in_other_matches.distinct()))
+    return hidden
+
+
+def awaited_versions(db: Connection, bot_id: int) -> set[int]:
+    """The ids of the bot's versions that are in an unfinished tournament."""
+    query = select(entries.c.version_id).join(tournaments).join(versions)
     query = query.where(tournaments.c.state == State.UNFINISHED, versions.c.bot_id == bot_id)
-    return {row.version_id: row.tournament_id for row in db.execute(query)}
+    return set(db.scalars(query))
 
 
 def set_state(db: Connection, tournament_id: int, state: State) -> None:
     db.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(state=state))
+
+
+def reveal(db: Connection, tournament_id: int) -> None:
+    db.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(hidden=False))
+
+
+def reopen(db: Connection, tournament_id: int, total: int) -> None:
+    change = update(tournaments).where(tournaments.c.id == tournament_id)
+    db.execute(change.values(state=State.UNFINISHED, matches_total=total))
+
+
+def uncount_matches(db: Connection, tournament_id: int, number: int) -> None:
+    """For those that are to be played again."""
+    change = update(tournaments).where(tournaments.c.id == tournament_id)
+    db.execute(change.values(matches_done=_DONE - number))
 
 
 def count_match(db: Connection, tournament_id: int) -> bool:

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gwhist._internal.wire import FAULT_KINDS, RULES
 from gwhist_server.model.format import Format
+from gwhist_server.rpc import descriptions
 from gwhist_server.rpc.documents import document, score_of
 from gwhist_server.text import counted, duration, percent, printable
 from gwhist_server.web import charts
@@ -22,7 +23,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals |= {"charts": charts, "counted": counted, "percent": percent}
+_TEMPLATES.globals |= {
+    "charts": charts,
+    "words": descriptions,
+    "counted": counted,
+    "percent": percent,
+}
 _TEMPLATES.filters |= {
     "number": "{:,}".format,
     "document": document,

@@ -35,7 +35,7 @@ def _overview_pages(
         return render(template, _LINKS, results=results, **values)
 
     id = results.tournament.id
-    for row in range(1, len(results.standings) + 1, CROSSTABLE_ROWS):
+    for row in range(1, max(1, len(results.standings)) + 1, CROSSTABLE_ROWS):
         latest = matches[:_LATEST_MATCHES]
         yield _LINKS.tournament(id, row), page("tournament.html", first_row=row, latest=latest)
     yield _LINKS.tournament_ratings(id), page("tournament_ratings.html")
@@ -45,9 +45,20 @@ def _overview_pages(
         first, second = match.bots
         meetings[first][second].append(match)
         meetings[second][first].append(match)
-    for row, standing in enumerate(results.standings):
-        name = standing.name
-        yield _LINKS.bot(name), page("report_bot.html", row=row, meetings=meetings[name])
+    standings = {row.name: row for row in results.standings}
+    names = list(dict.fromkeys([*standings, *meetings]))
+    for name in names:
+        met = [_meeting(name, one, meetings[name][one]) for one in names if one in meetings[name]]
+        values = {"name": name, "standing": standings.get(name), "meetings": met}
+        yield _LINKS.bot(name), page("report_bot.html", **values)
+
+
+def _meeting(
+    name: str, opponent: str, matches: list[pb.Match]
+) -> tuple[str, int, int, list[pb.Match]]:
+    counted = [match for match in matches if not match.voided]
+    won = sum(match.hands_won[match.bots[1] == name] for match in counted)
+    return opponent, won, sum(sum(match.hands_won) for match in counted) - won, matches
 
 
 def write_replay(folder: Path, packed_record: bytes, reviewed_hands: int) -> None:

@@ -50,7 +50,7 @@ def tournament(
     return context.page(
         "tournament.html",
         results=results,
-        first_row=min(first_row, len(results.standings)),
+        first_row=min(first_row, len(results.standings) or 1),
         latest=client.matches(tournament=id, limit=_LATEST_MATCHES),
     )
 

@@ -66,7 +66,7 @@ _MISTAKE = _object(
 
 TOURNAMENT = _object(
     **_fields(pb.Tournament.DESCRIPTOR),
-    **{name: _RESULTS[name] for name in ("standings", "crosstable", "ratings")},
+    **{name: schema for name, schema in _RESULTS.items() if name != "tournament"},
 )
 RECORD = _object(
     record_version=_WHOLE,

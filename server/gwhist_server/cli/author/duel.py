@@ -3,7 +3,7 @@
 import shlex
 import statistics
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Argument, Option
@@ -18,7 +18,8 @@ from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.format import check_range
-from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, SequentialTest
+from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, SequentialTest, without_luck
+from gwhist_server.rpc.descriptions import interval_words
 from gwhist_server.rpc.documents import Document, documents
 
 _FIRST_ROUND, _MAX_ROUND = 50, 500
@@ -38,6 +39,7 @@ def duel(
     ] = 3,
     jobs: Annotated[int | None, Option(min=1, max=2, help="Legs at once.")] = None,
     sandbox: Annotated[bool, Option("--sandbox", help="Sandbox bots named by path too.")] = False,
+    no_luck: options.NoLuck = False,
     as_json: options.Json = False,
     hands: Annotated[
         int | None,
@@ -75,15 +77,17 @@ def duel(
         for number, leg in enumerate(rounds or [format]):
             round_seed = None if seed is None else f"{seed} {number}"
             request = pb.PlayDuelRequest(
-                bots=bots, format=leg.pack(), seed=round_seed, sandbox=sandbox
+                bots=bots, format=leg.pack(), seed=round_seed, sandbox=sandbox, no_luck=no_luck
             )
             played.MergeFrom(_checked(client.PlayDuel(request)))
             pairs = Pairs.of([deal.hands_won for deal in played.deals])
-            if until_sure and (verdict := test.look(pairs)):
+            adjusted = _adjusted(played)
+            if until_sure and (verdict := test.look(adjusted or pairs)):
                 break
             if number < len(rounds) - 1:
                 remark(f"{2 * pairs.count:,} hands so far: {pairs.win_rate:.1%}")
-    report = _report(played, pairs, (verdict or "undecided") if until_sure else pairs.verdict)
+    outcome = (verdict or "undecided") if until_sure else (adjusted or pairs).verdict
+    report = _report(played, pairs, adjusted, outcome)
     report["sure"] = verdict is not None if until_sure else None
     if as_json:
         print_json(report)
@@ -112,7 +116,15 @@ def _checked(response: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
     return response
 
 
-def _report(played: pb.PlayDuelResponse, pairs: Pairs, verdict: str) -> Document:
+def _adjusted(played: pb.PlayDuelResponse) -> Pairs | None:
+    if not all(deal.HasField("luck") for deal in played.deals):
+        return None
+    return without_luck([one.hands_won for one in played.deals], [one.luck for one in played.deals])
+
+
+def _report(
+    played: pb.PlayDuelResponse, pairs: Pairs, adjusted: Pairs | None, verdict: str
+) -> Document:
     won = 2 * pairs.won + pairs.split
     margins = [deal.trick_margin / 2 for deal in played.deals if deal.HasField("trick_margin")]
     return {
@@ -120,8 +132,9 @@ def _report(played: pb.PlayDuelResponse, pairs: Pairs, verdict: str) -> Document
         "hands_won": [won, 2 * pairs.count - won],
         "win_rate": pairs.win_rate,
         "interval": pairs.interval,
+        "adjusted": adjusted and {"win_rate": adjusted.win_rate, "interval": adjusted.interval},
         "verdict": verdict,
-        "deals": asdict(pairs),
+        "deals": {"lost": pairs.lost, "split": pairs.split, "won": pairs.won},
         "trick_margin": statistics.fmean(margins) if margins else None,
         "faults": documents(fault for leg in played.legs for fault in leg.faults),
         "matches": [leg.id for leg in played.legs],
@@ -131,11 +144,10 @@ def _report(played: pb.PlayDuelResponse, pairs: Pairs, verdict: str) -> Document
 def _print(report: Document, played: pb.PlayDuelResponse, margin: float) -> None:
     first, second = report["bots"]
     say("{} v {}: {:,}-{:,}".format(first, second, *report["hands_won"]), "bold")
-    say(
-        "Win rate      {:.1%} (95% interval {:.1%} to {:.1%})".format(
-            report["win_rate"], *report["interval"]
-        )
-    )
+    for label, rate in (("Win rate", report), ("Without luck", report["adjusted"])):
+        if rate:
+            interval = interval_words(rate["interval"])
+            say(f"{label:<14}{rate['win_rate']:.1%} (95% interval {interval})")
     say(
         "Deals         {won:,} won from both sides, {split:,} split, {lost:,} lost".format(
             **report["deals"]

@@ -11,7 +11,8 @@ from gwhist_server.cli.output.console import print_json, print_table, say
 from gwhist_server.cli.output.progress import with_progress
 from gwhist_server.cli.results.replay import check_hand_number, side_named
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.rpc.documents import Document
+from gwhist_server.rpc.descriptions import luck_words
+from gwhist_server.rpc.documents import Document, document
 from gwhist_server.text import counted
 
 _MAX_LISTED = 30
@@ -54,6 +55,7 @@ def review(
             {
                 "id": record.match.id,
                 "bots": list(record.match.bots),
+                "luck": document(record.match)["luck"],
                 "totals": totals,
                 "hands": hands,
             }
@@ -63,6 +65,8 @@ def review(
         _print_stage_one([one for reviewed in hands for one in reviewed["stage_one"]], every)
     _print_mistakes([one for reviewed in hands for one in reviewed["mistakes"]], every)
     _print_totals(totals, len(hands), len(numbers) - len(hands))
+    if luck := luck_words(record.match, sides[0]):
+        say(f"Over the match, {luck}.")
 
 
 def _totals(hands: list[Document], side: int) -> Document:

@@ -1,18 +1,13 @@
-"""gwhist cancel and gwhist void"""
-
-from typing import Annotated
-
-from typer import Argument
+"""gwhist cancel and gwhist reveal"""
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli import options
 from gwhist_server.cli.output.console import say
 from gwhist_server.cli.target import Target, on_an_arena
 
-_Id = Annotated[str, Argument(metavar="ID", help="From `gwhist tournaments`.")]
-
 
 @on_an_arena
-def cancel(tournament: _Id, *, target: Target) -> None:
+def cancel(tournament: options.TournamentId, *, target: Target) -> None:
     """Stop a tournament for good. Its finished matches still count."""
     with target.connect(only_looking=True) as client:
         stopped = client.CancelTournament(pb.CancelTournamentRequest(id=tournament)).tournament
@@ -20,8 +15,8 @@ def cancel(tournament: _Id, *, target: Target) -> None:
 
 
 @on_an_arena
-def void(tournament: _Id, *, target: Target) -> None:
-    """Take a tournament's matches out of the ratings, for good. Their replays stay."""
+def reveal(tournament: options.TournamentId, *, target: Target) -> None:
+    """Show a hidden tournament to everyone, and rate its matches."""
     with target.connect(only_looking=True) as client:
-        stopped = client.VoidTournament(pb.VoidTournamentRequest(id=tournament)).tournament
-    say(f"Voided tournament {stopped.id}.")
+        shown = client.RevealTournament(pb.RevealTournamentRequest(id=tournament)).tournament
+    say(f"Revealed tournament {shown.id}: see `gwhist standings {shown.id}`.")

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
+from gwhist_server.cli.organiser.corrections import disqualify, reinstate
 from gwhist_server.cli.organiser.roster import read_roster
 from gwhist_server.cli.output.console import print_json, print_rows, print_table, remark, say
 from gwhist_server.cli.target import Target, on_an_arena
@@ -14,7 +15,9 @@ from gwhist_server.errors import BadInput
 from gwhist_server.rpc.documents import document, documents
 from gwhist_server.text import check_team_name, counted
 
-team = Typer(help="Add, list, import and remove teams, and replace tokens.", no_args_is_help=True)
+team = Typer(
+    help="Add, list, remove and disqualify teams, and replace tokens.", no_args_is_help=True
+)
 
 _Name = Annotated[str, Argument(metavar="NAME")]
 
@@ -77,7 +80,14 @@ def list_teams(as_json: options.Json = False, *, target: Target) -> None:
     elif teams:
         print_table(
             ["Team", "Since", "Bots"],
-            ([t.name, t.created_at[:10], ", ".join(t.bots)] for t in teams),
+            (
+                [
+                    t.name,
+                    t.created_at[:10],
+                    "(disqualified)" if t.disqualified else ", ".join(t.bots),
+                ]
+                for t in teams
+            ),
         )
     else:
         say("No teams yet: add one with `gwhist team add NAME`.")
@@ -111,3 +121,7 @@ def remove(name: _Name, *, target: Target) -> None:
     with target.connect(only_looking=True) as client:
         client.RemoveTeam(pb.RemoveTeamRequest(name=check_team_name(name)))
     say(f"Removed {name}.")
+
+
+team.command()(disqualify)
+team.command()(reinstate)

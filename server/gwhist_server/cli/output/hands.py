@@ -11,6 +11,7 @@ from gwhist_server.cli.output.console import Styled, say, table
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import seat_of
+from gwhist_server.rpc.descriptions import luck_words
 from gwhist_server.rpc.documents import score_of
 from gwhist_server.text import printable
 
@@ -21,7 +22,8 @@ def print_heading(record: pb.GetRecordResponse) -> None:
         f"Match {match.id}: {' v '.join(match.bots)}, {score_of(match)} ({format.describe()})",
         "bold",
     )
-    for line in filter(None, [*map(describe_fault, match.faults), match.note]):
+    notes = "This match was voided." * match.voided, luck_words(match)
+    for line in filter(None, [*notes, *map(describe_fault, match.faults), match.note]):
         say(line)
 
 
@@ -55,6 +57,8 @@ def hand_lines(record: pb.GetRecordResponse, number: int, side: int | None) -> I
         yield f"{winner} wins: {loser} forfeits ({FAULT_KINDS.word(hand.forfeit)})."
     else:
         yield "{} wins, {} tricks to {}.".format(winner, *sorted(tricks[-1].after.tricks_won)[::-1])
+    if hand.HasField("luck") and side is None:
+        yield f"The cards were worth {abs(hand.luck):+.2f} of a hand to {bots[hand.luck < 0]}."
 
 
 def _holdings(game: Game, names: list[str], seats: list[int]) -> Iterator[str]:

@@ -23,6 +23,7 @@ def watch_to_the_end(
     try:
         remark(
             f"Tournament {started.id}: {started.bots} bots, "
+            f"{'at most ' * (started.pairing == pb.PAIRING_PODIUM)}"
             f"{counted(started.matches_total, 'match', 'matches')} of "
             f"{Format.unpack(started.format).describe()}"
         )

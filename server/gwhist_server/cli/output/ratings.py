@@ -64,8 +64,9 @@ def _note(row: pb.Rating, name_below: str) -> str:
 
 
 def print_bot(bot: pb.GetBotResponse) -> None:
+    is_split = len({version.group for version in bot.versions} - {0}) > 1
     print_table(
-        ["Version", "Since", *_NUMBERS, ""],
+        ["Version", "Since", *_NUMBERS, *[">Group"] * is_split, ""],
         (
             [
                 version.version,
@@ -75,12 +76,19 @@ def print_bot(bot: pb.GetBotResponse) -> None:
                     if version.HasField("rating")
                     else ["-"] * len(_NUMBERS)
                 ),
+                *[str(version.group or "-")] * is_split,
                 "current" * version.current,
             ]
             for version in bot.versions
         ),
         f"Versions of {bot.name}" + (f" (team {bot.team})" if bot.team else ""),
     )
+    if is_split:
+        say(
+            "No chain of matches links these groups, so their ratings do not compare: "
+            "play the versions in one tournament, as NAME@VERSION.",
+            "bold",
+        )
     if not bot.head_to_head:
         say(
             f"The current version has no rated match: see `gwhist matches --bot {bot.name}`.", "dim"

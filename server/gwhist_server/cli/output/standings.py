@@ -1,15 +1,19 @@
 """Prints a tournament's results."""
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.output.console import print_csv, print_json, print_table, say
+from gwhist_server.cli.output.console import print_json, print_table, say
 from gwhist_server.cli.output.faults import describe_fault
+from gwhist_server.cli.output.pairings import print_bracket, print_gauntlet
 from gwhist_server.cli.output.ratings import print_board
+from gwhist_server.cli.output.standings_csv import print_standings_csv
+from gwhist_server.rpc import descriptions as words
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import document, documents, tournament_document
 from gwhist_server.text import percent
 
 _WIDEST_CROSSTABLE = 30
 _MAX_FAULTS_SHOWN = 10
+_NUMBERS = ">Points", ">Won", ">Drawn", ">Lost", ">Hands won", ">Win rate", ">Best", ">Range"
 
 
 def report(client: Client, tournament_id: str, *, as_json: bool, as_csv: bool) -> list[pb.Match]:
@@ -19,34 +23,36 @@ def report(client: Client, tournament_id: str, *, as_json: bool, as_csv: bool) -
     if as_json:
         print_json(tournament_document(results) | {"matches": documents(matches)})
     elif as_csv:
-        _print_csv(results)
+        print_standings_csv(results)
     else:
         say()
         _print_standings(results)
-        say()
-        _print_crosstable(results)
-        say()
-        print_board(results.ratings, "Ratings from this tournament")
+        if results.tournament.pairing == pb.PAIRING_GAUNTLET:
+            print_gauntlet(results)
+        elif results.bracket:
+            print_bracket(results)
+        elif results.standings:
+            say()
+            _print_crosstable(results)
+        if results.ratings:
+            say()
+            print_board(results.ratings, "Ratings from this tournament")
+            say(words.POINTS_AND_RATING, "dim")
         _print_faults(matches)
-    return [match for match in matches if match.outcome == pb.OUTCOME_NOT_PLAYED]
-
-
-def _print_csv(results: pb.GetTournamentResponse) -> None:
-    rated = {row.name: document(row) for row in results.ratings}
-    unrated = dict.fromkeys(("rating", "mu", "sigma"))
-    columns = [field.name for field in pb.Standing.DESCRIPTOR.fields] + list(unrated)
-    print_csv(columns, (rated.get(row.name, unrated) | document(row) for row in results.standings))
+    return [
+        match for match in matches if match.outcome == pb.OUTCOME_NOT_PLAYED and not match.voided
+    ]
 
 
 def _print_standings(results: pb.GetTournamentResponse) -> None:
     standings, tournament = results.standings, results.tournament
     team = ["Team"] if any(row.team for row in standings) else []
-    title = "Standings"
+    title = "Standings" + f" of {tournament.name}" * bool(tournament.name)
     if tournament.state != pb.TOURNAMENT_STATE_FINISHED:
         progress = f"{tournament.matches_done:,} of {tournament.matches_total:,} matches"
         title += f" ({document(tournament)['state']}, after {progress})"
     print_table(
-        [">Place", "Bot", *team, ">Points", ">Won", ">Drawn", ">Lost", ">Hands won", ">Win rate"],
+        [">Place", "Bot", *team, *_NUMBERS],
         (
             [
                 str(row.place),
@@ -56,11 +62,16 @@ def _print_standings(results: pb.GetTournamentResponse) -> None:
                 *map(str, (row.won, row.drawn, row.lost)),
                 f"{row.hands_won:,}",
                 percent(row.hands_won, row.hands),
+                words.chance_words(row.chance_first),
+                words.range_words(row.place_range),
             ]
             for row in standings
         ),
         title,
     )
+    say(words.CHANCES, "dim")
+    for line in filter(None, [words.podium_words(results), *words.notices(results)]):
+        say(line, "bold")
 
 
 def _print_crosstable(results: pb.GetTournamentResponse) -> None:
@@ -93,12 +104,13 @@ def _print_faults(matches: list[pb.Match]) -> None:
     # One line for each bot and kind: a broken bot fails in the same way against everyone.
     examples: dict[tuple[str, int], tuple[pb.Match, pb.Fault]] = {}
     for match in reversed(matches):
-        for fault in match.faults:
+        for fault in () if match.voided else match.faults:
             first = pb.Fault(bot=fault.bot, kind=fault.kind, detail=fault.detail)
             examples.setdefault((fault.bot, fault.kind), (match, first))[1].hands += fault.hands
-    if any(match.outcome == pb.OUTCOME_PLAYED and not match.rated for match in matches):
+    unrated = (m for m in matches if m.outcome == pb.OUTCOME_PLAYED and not (m.rated or m.hidden))
+    if any(unrated):
         say(
-            "Some of these matches are voided or repeat seeded deals: `ratings` leaves them out.",
+            "Some of these matches are corrected or repeat seeded deals: `ratings` omits them.",
             "dim",
         )
     say()

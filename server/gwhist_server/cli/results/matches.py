@@ -10,6 +10,7 @@ from gwhist.v1 import game_pb2
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, print_table, say
 from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.rpc.descriptions import luck_words
 from gwhist_server.rpc.documents import document, documents, score_of
 
 
@@ -38,13 +39,14 @@ def matches(
 def _row(match: pb.Match) -> list[str]:
     notes = [f"{fault.bot}: {FAULT_KINDS.word(fault.kind)}" for fault in match.faults]
     notes += ["free rules"] * (match.rules == game_pb2.RULES_FREE) + ["unrated"] * (not match.rated)
+    notes += ["voided"] * match.voided + ["hidden"] * match.hidden
     return [
         match.id,
         match.bots[0],
         score_of(match),
         match.bots[1],
         f"tournament {match.tournament}" if match.tournament else document(match)["kind"],
-        ", ".join(notes),
+        "; ".join(filter(None, (", ".join(notes), luck_words(match)))),
     ]
 
 

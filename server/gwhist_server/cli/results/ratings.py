@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
@@ -18,6 +18,7 @@ def ratings(
         str | None, Argument(metavar="BOT", help="Show its versions and head-to-head records.")
     ] = None,
     rules: options.BoardRules = options.RuleSet.STANDARD,
+    raw: Annotated[bool, Option("--raw", help="Count hands as played, luck and all.")] = False,
     as_json: options.Json = False,
     as_csv: options.Csv = False,
     *,
@@ -28,11 +29,13 @@ def ratings(
     with target.connect(only_looking=True) as client:
         if bot:
             found = client.GetBot(
-                pb.GetBotRequest(name=bot.removesuffix(".py"), rules=rules.packed)
+                pb.GetBotRequest(name=bot.removesuffix(".py"), rules=rules.packed, raw=raw)
             )
             rows = [version.rating for version in found.versions if version.HasField("rating")]
         else:
-            rows = list(client.GetRatings(pb.GetRatingsRequest(rules=rules.packed)).ratings)
+            rows = list(
+                client.GetRatings(pb.GetRatingsRequest(rules=rules.packed, raw=raw)).ratings
+            )
     if as_json:
         print_json(document(found) if bot else documents(rows))
     elif as_csv:
@@ -40,4 +43,4 @@ def ratings(
     elif bot:
         print_bot(found)
     else:
-        print_board(rows, f"Ratings, {rules} rules")
+        print_board(rows, f"Ratings, {rules} rules" + ", luck left in" * raw)

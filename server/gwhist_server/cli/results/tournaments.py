@@ -11,6 +11,7 @@ from gwhist_server.cli.output.progress import watch_to_the_end
 from gwhist_server.cli.output.standings import report
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.model.format import Format
+from gwhist_server.rpc.descriptions import pairing_words
 from gwhist_server.rpc.documents import document, documents
 
 _Latest = Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")]
@@ -25,20 +26,23 @@ def tournaments(as_json: options.Json = False, *, target: Target) -> None:
         print_json(documents(found))
     elif found:
         print_table(
-            [">Id", "Started (UTC)", ">Bots", ">Matches", "Format", "State"], map(_row, found)
+            [">Id", "Started (UTC)", ">Bots", ">Matches", "Format", "State", "Name"],
+            map(_row, found),
         )
     else:
         say("No tournaments yet: start one with `gwhist tournament`.")
 
 
 def _row(one: pb.Tournament) -> list[str]:
+    state = f"waiting for {one.waiting_for}" if one.waiting_for else document(one)["state"]
     return [
         one.id,
         one.created_at[:16].replace("T", " "),
         str(one.bots),
         f"{one.matches_done:,} of {one.matches_total:,}",
-        Format.unpack(one.format).describe(),
-        f"waiting for {one.waiting_for}" if one.waiting_for else document(one)["state"],
+        f"{pairing_words(one)}, {Format.unpack(one.format).describe()}",
+        state + ", hidden" * one.hidden,
+        one.name,
     ]
 
 
@@ -46,13 +50,15 @@ def _row(one: pb.Tournament) -> list[str]:
 def watch(
     tournament: _Latest = "",
     as_json: options.Json = False,
+    as_csv: options.Csv = False,
     *,
     target: Target,
 ) -> None:
     """Follow a tournament to its end, and show its results."""
+    options.check_one_form(as_json, as_csv)
     with target.connect(only_looking=True) as client:
-        found = client.GetTournament(pb.GetTournamentRequest(id=tournament)).tournament
-        watch_to_the_end(client, found, as_json, as_csv=False)
+        request = pb.GetTournamentRequest(id=tournament, without_ratings=True)
+        watch_to_the_end(client, client.GetTournament(request).tournament, as_json, as_csv)
 
 
 @on_an_arena

@@ -1,0 +1,57 @@
+"""Prints what a gauntlet or a knockout has in place of a crosstable."""
+
+from itertools import groupby
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli.output.console import print_table, say
+from gwhist_server.rpc.descriptions import interval_words, round_name
+from gwhist_server.text import percent
+
+
+def print_gauntlet(results: pb.GetTournamentResponse) -> None:
+    adjusted = [">Without luck", ">95% interval"] if results.tournament.luck else []
+    for column in zip(*(row.versus for row in results.standings), strict=True):
+        say()
+        print_table(
+            ["Bot", ">Hands", ">Win rate", ">95% interval", *adjusted, ""],
+            (
+                [row.name, *_rates(versus)[: 3 + len(adjusted)], _verdict(versus)]
+                for row, versus in zip(results.standings, column, strict=True)
+            ),
+            f"Against {column[0].opponent}",
+        )
+
+
+def _rates(versus: pb.Versus) -> list[str]:
+    return [
+        f"{versus.hands_won:,}-{versus.hands - versus.hands_won:,}",
+        percent(versus.hands_won, versus.hands),
+        interval_words(versus.interval),
+        percent(versus.adjusted.win_rate, versus.HasField("adjusted")),
+        interval_words(versus.adjusted.interval),
+    ]
+
+
+def _verdict(versus: pb.Versus) -> str:
+    low, high = versus.adjusted.interval or versus.interval or (0, 1)
+    return "better" if low > 0.5 else "worse" if high < 0.5 else "undecided"
+
+
+def print_bracket(results: pb.GetTournamentResponse) -> None:
+    rows = []
+    for number, ties in groupby(results.bracket, lambda tie: tie.round):
+        name = round_name(number, results.bracket[-1].round)
+        rows += [[name * (not n), *_tie(tie)] for n, tie in enumerate(ties)]
+    say()
+    print_table(
+        ["Round", ">Bot (seed)", "Score", "Bot (seed)", "Winner", "Matches"], rows, "Bracket"
+    )
+
+
+def _tie(tie: pb.Tie) -> list[str]:
+    first, second = (
+        f"{name} ({seed})" if name else "bye" if tie.round == 1 else "?"
+        for name, seed in zip(tie.bots, tie.seeds, strict=True)
+    )
+    score = "{}-{}".format(*tie.hands_won) if any(tie.hands_won) else "-"
+    return [first, score, second, tie.winner, ", ".join(tie.matches)]

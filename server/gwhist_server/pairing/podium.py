@@ -1,0 +1,109 @@
+"""Spends matches where the first places are in doubt, until they are sure.
+
+Each round follows from the finished rounds alone, so the order of play changes nothing.
+"""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gwhist_server.model.version import Version
+from gwhist_server.pairing.base import Pairing, places_by
+from gwhist_server.pairing.tally import Fixture, Tally
+from gwhist_server.rating.model import Skill
+
+SURE = 0.95
+MIN_MATCHES = 200
+"""For the default of `max_matches`."""
+_MAX_NO_SHOWS = 2
+"""After these, a bot is paired no more: its matches would tell nothing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Podium(Pairing):
+    places: int
+    max_matches: int
+
+    def expected_matches(self, size: int) -> int:
+        return self.max_matches
+
+    def fixtures(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
+        left = self.max_matches - len(results.results)
+        out = {version.id for version in field if version.disqualified}
+        for due in (results.replays, _opening(field), self._rest_of_round(field, results)):
+            due = [one for one in due if one not in results.results and out.isdisjoint(one[1:])]
+            if due:
+                return due[:left] if left > 0 else [one for one in due if one in results.replays]
+        if left <= 0 or self.chance(field, results) >= SURE:
+            return []
+        return self._round(max(one.round for one in results.results) + 1, field, results)[:left]
+
+    def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
+        """By rating. Those without one come last."""
+        from gwhist_server.rating.solve import rate  # Late, as numpy is 20% of `gwhist matches`.
+
+        skills = {n: skill for group in rate(results.adjusted_wins) for n, skill in group.items()}
+        return places_by(
+            field, lambda one: (one.id in skills, round(skills.get(one.id, Skill()).rating, 9))
+        )
+
+    def chance(self, field: Sequence[Version], results: Tally) -> float:
+        """That the first places of the standings are all right, and in order."""
+        from gwhist_server.rating.places import Places
+
+        ids = [version.id for version in field]
+        rows = [row for row, one in enumerate(field) if may_place(one, results)]
+        if not rows:
+            return 0
+        orders = Places(ids, results.adjusted_wins).orders(rows)[:, : self.places]
+        shown = [ids.index(one.id) for _, one in self.standings(field, results)]
+        return float((orders == shown[: orders.shape[1]]).all(axis=1).mean())
+
+    def _rest_of_round(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
+        """For a tournament that was interrupted."""
+        last = max((one.round for one in results.results), default=0)
+        played = sum(one.round == last for one in results.results)
+        if not last or played >= _round_size(field):
+            return []
+        before = Tally()
+        before.add(result for one, result in results.results.items() if one.round < last)
+        return self._round(last, field, before)
+
+    def _round(self, number: int, field: Sequence[Version], results: Tally) -> list[Fixture]:
+        from gwhist_server.rating.doubt import most_telling
+        from gwhist_server.rating.places import Places
+
+        ids = [version.id for version in field]
+        rows = [row for row, one in enumerate(field) if may_place(one, results)]
+        able = [row for row in rows if results.no_shows[ids[row]] < _MAX_NO_SHOWS]
+        if len(able) < 2:
+            return []
+        shown = [ids.index(one.id) for _, one in self.standings(field, results)][: self.places]
+        hands = max(1, *(sum(result.hands_won) for result in results.results.values()))
+        places = Places(ids, results.adjusted_wins)
+        fixtures: list[Fixture] = []
+        for pair in most_telling(places, rows, able, shown, hands, _round_size(field)):
+            low, high = sorted(ids[row] for row in pair)
+            # A pair takes turns to deal first.
+            meetings = results.matches[low][high] + sum({*f[1:]} == {low, high} for f in fixtures)
+            by_row = [ids[row] for row in sorted(pair)]
+            fixtures.append(Fixture(number, *(by_row[::-1] if meetings % 2 else by_row)))
+        return fixtures
+
+
+def may_place(version: Version, results: Tally) -> bool:
+    """Not if it has only ever failed to show."""
+    has_hands = results.totals[version.id].hands
+    return not version.disqualified and bool(has_hands or not results.no_shows[version.id])
+
+
+def _opening(field: Sequence[Version]) -> list[Fixture]:
+    """A ring in a fixed, shuffled order: two matches each, which link the whole field."""
+    ring = [version.id for version in field]
+    random.Random(len(ring)).shuffle(ring)
+    return [Fixture(0, *pair) for pair in zip(ring, [*ring[1:], ring[0]], strict=True)]
+
+
+def _round_size(field: Sequence[Version]) -> int:
+    """Small rounds waste the fewest matches, and large ones keep more workers busy."""
+    return max(2, min(4, len(field) // 2), len(field) // 8)
