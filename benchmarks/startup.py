@@ -21,7 +21,6 @@ NO_STAND_INS = (
 EVERY_COMMAND = (
     "import gwhist_server.cli.app as a; b = a._build_app; a._build_app = lambda _: b('')"
 )
-PYDANTIC = "filelock, pydantic; pydantic.TypeAdapter"
 
 
 def seconds(here, code, arguments):
@@ -45,7 +44,8 @@ def measure(here, runs):
             COMMAND,
             f"bots {server}",
         ),
-        ("no pydantic or filelock", IMPORTS.format(PYDANTIC), COMMAND, "ratings --data local"),
+        ("no pydantic", IMPORTS.format("pydantic.type_adapter"), COMMAND, f"bots {server}"),
+        ("no filelock", IMPORTS.format("filelock"), COMMAND, f"bots {server}"),
         ("no numpy", IMPORTS.format("numpy"), COMMAND, "matches --data local"),
         ("no Alembic", IMPORTS.format("alembic.command"), COMMAND, "matches --data absent"),
         ("a bot's stand-in modules", NO_STAND_INS, BOT, "--module gwhist_bots.greedy"),
