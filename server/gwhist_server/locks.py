@@ -10,7 +10,7 @@ _POLL_S = 0.05
 
 def lock(file: Path, wait_s: float = -1) -> AbstractContextManager[object]:
     """Entering it raises TimeoutError after `wait_s`. By default it waits for ever."""
-    from filelock import FileLock  # FIGURE
+    from filelock import FileLock  # Late, as it would be 10% of a command sent to a server.
 
     return FileLock(file, timeout=wait_s, thread_local=False)
 

@@ -122,7 +122,7 @@ class Database(ABC):
 
 
 def migrate(db: Connection) -> None:
-    # Imported late, as it would be 21% of a first command.
+    # Imported late, as it would be 18% of a first command.
     from alembic import command
     from alembic.config import Config
 
@@ -132,7 +132,7 @@ def migrate(db: Connection) -> None:
 
 
 def create_tables(db: Connection) -> None:
-    """What `migrate` would make of an empty database. It spares a first command that 21%."""
+    """What `migrate` would make of an empty database. It spares a first command that 18%."""
     metadata.create_all(db, checkfirst=False)
     db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
     db.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": REVISIONS[-1]})
