@@ -149,3 +149,10 @@ def test_options_that_make_no_sense_are_refused(here):
         assert words in here.refused("tournament", *options.split()), options
     assert "give its result away" in here.refused("tournament", "--from", 1, status=1)
     assert len(here.json("tournaments")) == 1
+
+
+def test_bots_that_were_sandboxed_stay_so_in_a_later_round(here):
+    where = here.bot("where", top="print('in', os.getcwd())")
+    here.run("tournament", where, "random", "--sandbox", "--hands", 1)
+    here.run("tournament", "--from", 1, "--hands", 1)
+    assert "in /bot" in here.run("logs", 2).stdout

@@ -117,3 +117,15 @@ def test_a_bot_that_passed_a_disqualified_one_and_played_on_stays_through():
     disqualify(field, 1, False)
     assert not Knockout().next_fixtures(field.versions, tally)
     assert places(Knockout(), field, tally) == [(1, 2), (2, 4), (3, 1), (3, 3)]
+
+
+@pytest.mark.parametrize("out", [(1, 2), (1, 3), (1, 4), (1, 2, 3), (1, 2, 3, 4)])
+def test_a_podium_copes_with_any_bots_disqualified_and_reinstated(out):
+    field, pairing = Field([0] * 4, hands=10), Podium(places=2, max_matches=6)
+    for number in out:
+        disqualify(field, number)
+    tally = field.play_out(pairing)
+    assert len(places(pairing, field, tally)) == 4 - len(out)
+    for number in out:
+        disqualify(field, number, False)
+    assert all(field.play_out(pairing, tally).totals[number].hands >= 20 for number in out)

@@ -390,20 +390,22 @@ class Standing(_message.Message):
     def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ..., chance_first: _Optional[float] = ..., place_range: _Optional[_Iterable[int]] = ..., versus: _Optional[_Iterable[_Union[Versus, _Mapping]]] = ...) -> None: ...
 
 class Tie(_message.Message):
-    __slots__ = ("round", "bots", "seeds", "hands_won", "matches", "winner")
+    __slots__ = ("round", "bots", "seeds", "hands_won", "matches", "winner", "disqualified")
     ROUND_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     SEEDS_FIELD_NUMBER: _ClassVar[int]
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
     WINNER_FIELD_NUMBER: _ClassVar[int]
+    DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     round: int
     bots: _containers.RepeatedScalarFieldContainer[str]
     seeds: _containers.RepeatedScalarFieldContainer[int]
     hands_won: _containers.RepeatedScalarFieldContainer[int]
     matches: _containers.RepeatedScalarFieldContainer[str]
     winner: str
-    def __init__(self, round: _Optional[int] = ..., bots: _Optional[_Iterable[str]] = ..., seeds: _Optional[_Iterable[int]] = ..., hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[str]] = ..., winner: _Optional[str] = ...) -> None: ...
+    disqualified: _containers.RepeatedScalarFieldContainer[bool]
+    def __init__(self, round: _Optional[int] = ..., bots: _Optional[_Iterable[str]] = ..., seeds: _Optional[_Iterable[int]] = ..., hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[str]] = ..., winner: _Optional[str] = ..., disqualified: _Optional[_Iterable[bool]] = ...) -> None: ...
 
 class Podium(_message.Message):
     __slots__ = ("places", "chance", "sure", "max_matches")

@@ -1,7 +1,7 @@
 """Leaderboards and standings, kept up to date by adding only the results that are new."""
 
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -36,6 +36,8 @@ class Board:
         self._rated_up_to = 0
         self.versions: Mapping[int, Version] = {}
         self._snapshot = ""
+        self._entered: Counter[str] = Counter()
+        """Bots by team."""
         self.lock = threading.Lock()
 
     def read(self, db: Connection, results_after: Callable[[int], Iterable[Result]]) -> None:
@@ -48,6 +50,9 @@ class Board:
             self.standings = None
         if (snapshot := bots.snapshot(db)) != self._snapshot:
             self.versions, self._snapshot, self.standings = bots.by_id(db), snapshot, None
+            self._entered = Counter(
+                v.team for v in self.versions.values() if v.is_entered and v.team
+            )
 
     @property
     def _wins(self) -> Wins:
@@ -95,6 +100,7 @@ class Board:
     def rating(self, version: Version, skill: Skill, field: int) -> Rating:
         totals = self.tally.totals[version.id]
         opponents = {self.versions[other].bot_id for other in self.tally.matches[version.id]}
+        rivals = field - max(1, self._entered[version.team])  # The ladder keeps teammates apart.
         return Rating(
             name=version.name,
             version=version.label,
@@ -105,7 +111,7 @@ class Board:
             hands=totals.hands,
             hands_won=totals.hands_won,
             faults=totals.faults,
-            provisional=len(opponents) < max(1, min(ENOUGH_OPPONENTS, field - 1)),
+            provisional=len(opponents) < max(1, min(ENOUGH_OPPONENTS, rivals)),
         )
 
 

@@ -99,8 +99,6 @@ async def rematch(arena: Arena, caller: Caller, request: pb.RematchRequest) -> p
 
     def check(db: Connection) -> _Change:
         tournament = lookup.given_tournament(db, caller, request.tournament)
-        if tournament.state in _STOPPED:
-            raise ArenaError(f"tournament {tournament.id} is {tournament.state}, so it cannot play")
         bot = _in_field(tournaments.field_of(db, tournament.id), request.bot, tournament)
 
         def its_own(played: Set[Fixture]) -> set[Fixture]:
@@ -135,6 +133,10 @@ def _replay(
     tournament: Tournament,
     choose: Callable[[Set[Fixture]], Set[Fixture]],
 ) -> _Change:
+    if tournament.state in _STOPPED:
+        raise ArenaError(
+            f"tournament {tournament.id} is {tournament.state}, so none of it can be replayed"
+        )
     field = tournaments.field_of(db, tournament.id)
     for version in field:
         check_can_run(arena, version)

@@ -71,7 +71,8 @@ class NewField:
         return {one.name.lower(): one for one in then}
 
     def _as_run(self, version: Version) -> Version:
-        return as_run_for(self.arena, self.caller, version, sandbox=self.request.sandbox)
+        sandbox = self.request.sandbox or version.sandboxed
+        return as_run_for(self.arena, self.caller, version, sandbox=sandbox)
 
     def _chosen(self, choices: Sequence[pb.BotChoice]) -> dict[str, Version]:
         field: dict[str, Version] = {}
@@ -111,7 +112,7 @@ class NewField:
         for place, played in pairing_of(earlier).standings(field, tally_of(self.db, earlier.id)):
             if taken >= top and place > last_place:
                 return
-            version = replace(stored[played.id], origin=played.origin)
+            version = replace(played, name=stored[played.id].name)
             if now := self._successor(version, is_pinned=versions_of_bot[version.bot_id] > 1):
                 taken, last_place = taken + 1, place
                 yield now

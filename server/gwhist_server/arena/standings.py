@@ -107,5 +107,6 @@ def _bracket(pairing: Knockout, field: Sequence[Version], tally: Tally) -> Itera
             seeds=[seeds[one.id] for one in tie.pair] + [0] * gap,
             hands_won=won + [0] * gap,
             matches=[str(result.id) for result in results],
+            disqualified=[one.disqualified for one in tie.pair] + [False] * gap,
             winner=tie.winner.name if tie.winner else "",
         )

@@ -44,7 +44,7 @@ class Match:
         return any(version.sandboxed for version in self.versions)
 
     def __str__(self) -> str:
-        return " v ".join(version.name for version in self.versions)
+        return "a hidden match" if self.is_hidden else " v ".join(v.name for v in self.versions)
 
 
 class Result(NamedTuple):

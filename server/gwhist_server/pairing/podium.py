@@ -4,13 +4,17 @@ Each round follows from the finished rounds alone, so the order of play changes 
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from gwhist_server.model.version import Version
 from gwhist_server.pairing.base import Pairing, places_by
 from gwhist_server.pairing.tally import Fixture, Tally
 from gwhist_server.rating.model import Skill
+
+if TYPE_CHECKING:
+    from gwhist_server.rating.places import Places
 
 SURE = 0.95
 MIN_MATCHES = 200
@@ -30,13 +34,22 @@ class Podium(Pairing):
     def fixtures(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         left = self.max_matches - len(results.results)
         out = {version.id for version in field if version.disqualified}
-        for due in (results.replays, _opening(field), self._rest_of_round(field, results)):
-            due = [one for one in due if one not in results.results and out.isdisjoint(one[1:])]
-            if due:
-                return due[:left] if left > 0 else [one for one in due if one in results.replays]
-        if left <= 0 or self.chance(field, results) >= SURE:
+
+        def unplayed(due: Iterable[Fixture]) -> list[Fixture]:
+            return [one for one in due if one not in results.results and out.isdisjoint(one[1:])]
+
+        # These are owed even when no match is left: after a rematch, or to a reinstated team.
+        if owed := unplayed(results.replays) or unplayed(_opening(field)):
+            return owed
+        if left <= 0:
             return []
-        return self._round(max(one.round for one in results.results) + 1, field, results)[:left]
+        if rest := unplayed(self._rest_of_round(field, results)):
+            return rest[:left]
+        outlook = self._outlook(field, results)
+        if outlook.chance >= SURE:
+            return []
+        number = max((one.round for one in results.results), default=0) + 1
+        return _round(number, field, results, outlook)[:left]
 
     def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
         """By rating. Those without one come last."""
@@ -49,15 +62,20 @@ class Podium(Pairing):
 
     def chance(self, field: Sequence[Version], results: Tally) -> float:
         """That the first places of the standings are all right, and in order."""
+        return self._outlook(field, results).chance
+
+    def _outlook(self, field: Sequence[Version], results: Tally) -> "_Outlook":
         from gwhist_server.rating.places import Places
 
         ids = [version.id for version in field]
-        rows = [row for row, one in enumerate(field) if may_place(one, results)]
-        if not rows:
-            return 0
-        orders = Places(ids, results.adjusted_wins).orders(rows)[:, : self.places]
-        shown = [ids.index(one.id) for _, one in self.standings(field, results)]
-        return float((orders == shown[: orders.shape[1]]).all(axis=1).mean())
+        rivals = [row for row, one in enumerate(field) if may_place(one, results)]
+        standings = self.standings(field, results)[: min(self.places, len(rivals))]
+        shown, places = (
+            [ids.index(one.id) for _, one in standings],
+            Places(ids, results.adjusted_wins),
+        )
+        is_right = (places.orders(rivals)[:, : len(shown)] == shown).all(axis=1)
+        return _Outlook(places, rivals, shown, float(is_right.mean()) if rivals else 0)
 
     def _rest_of_round(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """For a tournament that was interrupted."""
@@ -67,28 +85,37 @@ class Podium(Pairing):
             return []
         before = Tally()
         before.add(result for one, result in results.results.items() if one.round < last)
-        return self._round(last, field, before)
+        return _round(last, field, before, self._outlook(field, before))
 
-    def _round(self, number: int, field: Sequence[Version], results: Tally) -> list[Fixture]:
-        from gwhist_server.rating.doubt import most_telling
-        from gwhist_server.rating.places import Places
 
-        ids = [version.id for version in field]
-        rows = [row for row, one in enumerate(field) if may_place(one, results)]
-        able = [row for row in rows if results.no_shows[ids[row]] < _MAX_NO_SHOWS]
-        if len(able) < 2:
-            return []
-        shown = [ids.index(one.id) for _, one in self.standings(field, results)][: self.places]
-        hands = max(1, *(sum(result.hands_won) for result in results.results.values()))
-        places = Places(ids, results.adjusted_wins)
-        fixtures: list[Fixture] = []
-        for pair in most_telling(places, rows, able, shown, hands, _round_size(field)):
-            low, high = sorted(ids[row] for row in pair)
-            # A pair takes turns to deal first.
-            meetings = results.matches[low][high] + sum({*f[1:]} == {low, high} for f in fixtures)
-            by_row = [ids[row] for row in sorted(pair)]
-            fixtures.append(Fixture(number, *(by_row[::-1] if meetings % 2 else by_row)))
-        return fixtures
+class _Outlook(NamedTuple):
+    """Bots are given by their rows in the field."""
+
+    places: "Places"
+    rivals: list[int]
+    shown: list[int]
+    """The first places of the standings."""
+    chance: float
+
+
+def _round(
+    number: int, field: Sequence[Version], results: Tally, outlook: _Outlook
+) -> list[Fixture]:
+    from gwhist_server.rating.doubt import most_telling
+
+    ids, (places, rivals, shown, _) = [version.id for version in field], outlook
+    able = [row for row in rivals if results.no_shows[ids[row]] < _MAX_NO_SHOWS]
+    if len(able) < 2:
+        return []
+    hands = max([1, *(sum(result.hands_won) for result in results.results.values())])
+    fixtures: list[Fixture] = []
+    for pair in most_telling(places, rivals, able, shown, hands, _round_size(field)):
+        low, high = sorted(ids[row] for row in pair)
+        # A pair takes turns to deal first.
+        meetings = results.matches[low][high] + sum({*f[1:]} == {low, high} for f in fixtures)
+        by_row = [ids[row] for row in sorted(pair)]
+        fixtures.append(Fixture(number, *(by_row[::-1] if meetings % 2 else by_row)))
+    return fixtures
 
 
 def may_place(version: Version, results: Tally) -> bool:

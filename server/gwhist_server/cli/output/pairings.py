@@ -50,8 +50,12 @@ def print_bracket(results: pb.GetTournamentResponse) -> None:
 
 def _tie(tie: pb.Tie) -> list[str]:
     first, second = (
-        f"{name} ({seed})" if name else "bye" if tie.round == 1 else "?"
-        for name, seed in zip(tie.bots, tie.seeds, strict=True)
+        f"{name} ({'disqualified' if is_out else seed})"
+        if name
+        else "bye"
+        if tie.round == 1
+        else "?"
+        for name, seed, is_out in zip(tie.bots, tie.seeds, tie.disqualified, strict=True)
     )
     score = "{}-{}".format(*tie.hands_won) if any(tie.hands_won) else "-"
     return [first, score, second, tie.winner, ", ".join(tie.matches)]
