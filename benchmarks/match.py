@@ -45,11 +45,16 @@ def baseline(plays):
     return plays / elapsed
 
 
-def match(hands, tables, more):
+def match(hands, tables, more, language):
     """Plays a second, and the peak memory of the largest process."""
     with tempfile.TemporaryDirectory() as folder:
-        twin = shutil.copy(gwhist_bots.random_bot.__file__, f"{folder}/twin.py")
-        command = [*GWHIST, "tournament", "random", twin, "--data", f"{folder}/data", "--json"]
+        bots = ["random", shutil.copy(gwhist_bots.random_bot.__file__, f"{folder}/twin.py")]
+        if language:
+            bots = [f"{folder}/one", f"{folder}/other"]
+            for bot in bots:
+                new = [*GWHIST, "new", bot, "--lang", language]
+                subprocess.run(new, check=True, capture_output=True)
+        command = [*GWHIST, "tournament", *bots, "--data", f"{folder}/data", "--json"]
         command += ["--hands", str(hands), "--tables", str(tables), *more]
         began = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
@@ -67,12 +72,15 @@ def main():
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--no-luck", action="store_true")
+    parser.add_argument("--lang", help="two starters in this language, for the random bots")
     options = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     ratios = []
     for _ in range(options.runs):
         bare = baseline(100_000)
-        speed, peak = match(options.hands, options.tables, ["--no-luck"] * options.no_luck)
+        speed, peak = match(
+            options.hands, options.tables, ["--no-luck"] * options.no_luck, options.lang
+        )
         ratios.append(speed / bare)
         print(
             f"gwhist {speed:,.0f} plays/s, baseline {bare:,.0f} plays/s, "

@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import NoReturn, SupportsIndex
+from numbers import Integral
+from typing import Any, NoReturn, SupportsIndex
 
 _RANKS = "23456789TJQKA"
 _LETTERS = "CDHS"
@@ -121,3 +122,10 @@ def cards_of(numbers: Iterable[int]) -> tuple[Card, ...]:
 def mask_of(cards: Iterable[int]) -> int:
     """With the bit `index` set for each card. They may be given as their numbers."""
     return sum(map(_bit_of, cards))
+
+
+def as_card(value: Any, legal: Iterable[int]) -> Any:
+    """numpy turns cards into its own integers. One that is a legal card becomes that card again."""
+    if isinstance(value, Integral) and not isinstance(value, int) and int(value) in legal:
+        return BY_NUMBER[int(value)]
+    return value

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable
+from numbers import Integral
 
-from gwhist._cards import BY_NUMBER, DECK, Card, Suit, cards_of
+from gwhist._cards import BY_NUMBER, DECK, Card, Suit, as_card, cards_of
 from gwhist._observation import STAGE_TRICKS, Observation, View, by_suit, describe, new_view
 from gwhist._rules import check_rules, must_follow_suit
 
@@ -98,7 +99,9 @@ class Game:
     def play(self, card: Card) -> None:
         """Play a card for the seat whose turn it is. After `IllegalPlay` nothing has changed."""
         if not isinstance(card, Card) or card not in self._legal:
-            raise IllegalPlay(self._objection(card))
+            card = as_card(card, self._legal)
+            if not isinstance(card, Card) or card not in self._legal:
+                raise IllegalPlay(self._objection(card))
         seat = self._turn
         self._hands[seat] = self._hands[seat].replace(_BYTE[card], b"")
         self._plays += _BYTE[card]
@@ -158,7 +161,8 @@ class Game:
 
     def _objection(self, card: object) -> str:
         if not isinstance(card, Card):
-            return f"{card!r} is not a Card"
+            hint = ": use Card.from_index for 0 to 51" if isinstance(card, Integral) else ""
+            return f"{card!r} is not a Card{hint}"
         if self.is_over:
             return f"{card} cannot be played: the hand is over"
         if card not in self._hands[self._turn]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import datetime
+from pathlib import PureWindowsPath
 from urllib.parse import parse_qs, urlsplit
 
 from gwhist_server.errors import BadInput
@@ -43,6 +44,12 @@ def slug(file_stem: str) -> str:
     plain = unicodedata.normalize("NFKD", file_stem).encode("ascii", "ignore").decode()
     words = "-".join(re.findall(r"[\w-]+", plain))
     return words.lstrip("-_")[:_NAME_LENGTH] or "bot"
+
+
+def script_name(path: str) -> str:
+    """The last part of the path if it is a .py file's, for showing, and otherwise nothing."""
+    name = one_line(PureWindowsPath(path[-1000:]).name, 255)
+    return name if name.lower().endswith(".py") else ""
 
 
 def printable(text: str) -> str:

@@ -25,13 +25,14 @@ OK = "return obs.legal[0]"
 GALLERY = {
     "illegal": ("return obs.face_up", "", "illegal", "is not in the player's hand"),
     "string": ("return str(obs.legal[0])", "", "illegal", "which is not a card"),
+    "index": ("return 20", "", "illegal", "Card.from_index"),
     "raises": ("return 1 / 0", "", "error", 'raises.py", line 7, in play'),
     "leaks": ("raise ValueError(os.environ['GWHIST_TOKEN'])", "", "error", "ValueError: [token]"),
     "exits": (
         "print('bye'); sys.exit(3)",
         ENDLESS_THREAD,
         "crash",
-        "bye\n[crash] its process exited with status 3",
+        "[crash] it called sys.exit(3) (exits.py, line 6)",
     ),
     "segfaults": ("os.kill(os.getpid(), 11)", "", "crash", "signal 11"),
     "hangs": ("print('thinking'); 10**10**10", ORPHAN, "timeout", "thinking"),

@@ -91,7 +91,7 @@ def test_review_accounts_for_every_trick_and_rerun_repeats_random_choices(here):
     here.bot("mine", "sys.exit(0)")
     stepped = here.run("rerun", 1, "mine.py", "--pdb", input="q\n", process=True).stdout
     assert stepped.count("(Pdb)") == 1 and "mine.py(6)play()" in stepped
-    assert "mine called exit(0)" in here.refused("rerun", 1, "mine.py", status=1)
+    assert "called sys.exit(0) (mine.py, line 6)" in here.refused("rerun", 1, "mine.py", status=1)
 
 
 def test_a_duels_first_leg_keeps_its_cards_until_the_second_is_over(here):

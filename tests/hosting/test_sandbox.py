@@ -61,7 +61,7 @@ def building(code):
 
 def test_a_bot_and_its_build_find_nothing(server):
     server.submit(server.token, "neighbour")
-    paths = [server.data, *server.data.glob("cache/*"), ROOT / "pyproject.toml", "/etc/passwd"]
+    paths = [server.data, *server.data.glob("cache/*"), ROOT / "pyproject.toml", "/etc/shadow"]
     with socket.create_server(("127.0.0.1", 0)) as listener:
         pry = PRY.format(paths=list(map(str, paths)), port=listener.getsockname()[1])
         in_play = "print(open('built').read(), os.access('/bot', os.W_OK))\n"

@@ -1,6 +1,4 @@
-import asyncio
 import hashlib
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -17,8 +15,6 @@ from gwhist.v1.referee_pb2 import (
     PlayRequest,
     Ready,
 )
-from gwhist_server.model.format import Format
-from gwhist_server.referee.clock import Clock, wait_fairly
 from support.wire import KEY, WireBot, answer, match_between
 
 
@@ -153,23 +149,3 @@ def test_nonsense_costs_only_its_sender(extras):
     record = match_between(rude, WireBot(), hands=2)
     assert record.outcome == "played" and len(record.hands) == 2
     assert all(fault.side == 0 for fault in record.faults)
-
-
-def test_the_clock():
-    clock = Clock(Format(move_ms=50, bank_s=10), grace_s=0.25)
-    assert clock.budget(20) == 11.25
-    clock.charge(20, 4.25)
-    assert clock.bank == 7
-    clock.charge(100, 0)
-    assert clock.bank == 10
-
-
-def test_a_stall_of_the_referee_is_not_charged():
-    async def stall_while_waiting():
-        loop = asyncio.get_running_loop()
-        reply = loop.create_future()
-        loop.call_soon(time.sleep, 1)
-        loop.call_soon(reply.set_result, None)
-        return await wait_fairly(reply, 0.5)
-
-    assert asyncio.run(stall_while_waiting()) <= 0.1

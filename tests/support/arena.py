@@ -161,14 +161,15 @@ def status_of(call):
     return "OK"
 
 
-def offer_wheel(folder, name):
+def offer_wheel(folder, name, more_files=None, requires=""):
     """Writes a wheel of an empty module, and returns the variables that lead pip to it alone."""
     info = f"{name}-1.0.dist-info"
     files = {
         f"{name}.py": "",
         f"{info}/RECORD": "",
-        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n",
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n"
+        + f"Requires-Dist: {requires}\n" * bool(requires),
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-    }
+    } | (more_files or {})
     (folder / f"{name}-1.0-py3-none-any.whl").write_bytes(zipped(files))
     return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}

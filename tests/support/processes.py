@@ -1,5 +1,6 @@
 """Running the command, and waiting on conditions."""
 
+import builtins
 import io
 import json
 import logging
@@ -66,11 +67,13 @@ def captured_log(stream, level):
 
 def _run_here(arguments, typed, *, with_log):
     out, err, status = io.StringIO(), io.StringIO(), 0
+    main = sys.modules["__main__"]
     with (
         redirect_stdout(out),
         redirect_stderr(err),
         mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))),
-        # A command may load a bot, which adds its folder.
+        # A command may load a bot, which adds its folder and becomes the main module.
+        mock.patch.object(builtins, "__import__", builtins.__import__),
         mock.patch.object(sys, "path", sys.path.copy()),
         captured_log(err, logging.WARNING) if with_log else nullcontext(),
     ):
@@ -78,6 +81,8 @@ def _run_here(arguments, typed, *, with_log):
             run_command(arguments)
         except SystemExit as leaving:
             status = leaving.code or 0
+        finally:
+            sys.modules["__main__"] = sys.modules["__mp_main__"] = main
     return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
 
 

@@ -10,12 +10,14 @@ import grpc
 FROM_ARENA = ("gwhist-error", "1")
 """Trailing metadata that marks an error as the arena's own, and not gRPC's."""
 
-_OPTIONS = [
-    # Notice a dead arena within seconds, however long the stream has been idle.
+# Notice a dead arena within seconds, however long the stream has been idle.
+_KEEPALIVE = [
     ("grpc.keepalive_time_ms", 5_000),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
+]
+_OPTIONS = [
     # A new channel must dial afresh, not inherit an old one's back-off.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_retries", 0),
@@ -52,8 +54,9 @@ class Access(NamedTuple):
             return scheme.lower() == "https"
         return bool(self.ca) or not is_local(self.address)
 
-    def open_channel(self) -> grpc.Channel:
+    def open_channel(self, *, keepalive: bool = True) -> grpc.Channel:
         options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local(self.address)))]
+        options += _KEEPALIVE if keepalive else []
         if not self.uses_tls:
             return grpc.insecure_channel(self.address, options)
         credentials = grpc.ssl_channel_credentials(Path(self.ca).read_bytes() if self.ca else None)

@@ -4,12 +4,14 @@ import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from numbers import Integral
 from pathlib import Path
 from typing import TypeVar
 
 from gwhist._bot import RNG_SEED, Bot
-from gwhist._cards import Card
+from gwhist._cards import Card, as_card
 from gwhist._internal import wire
+from gwhist._internal.bot_imports import rename_hint
 from gwhist._internal.loader import BotNotFound
 from gwhist._observation import Observation
 from gwhist.v1.referee_pb2 import (
@@ -26,7 +28,10 @@ from gwhist.v1.referee_pb2 import (
 _MAX_TRACES = 20
 _TRACE_CHARACTERS = 8_000
 _SUMMARY_CHARACTERS = 300
-_OWN_FOLDER = str(Path(__file__).parent)
+_NOT_THE_AUTHORS = (
+    *(str(Path(__file__).parents[1] / folder) for folder in ("_internal", "_bot_files")),
+    "<frozen ",
+)
 
 _Event = TypeVar("_Event")
 
@@ -81,7 +86,7 @@ class Driver:
             except Exception as error:
                 answer.failures[index].CopyFrom(self._failure(error))
                 continue
-            if isinstance(card, Card):
+            if isinstance(card, Card) or isinstance(card := as_card(card, obs.legal), Card):
                 cards[index] = card
             else:
                 answer.failures[index].CopyFrom(_not_a_card("play", card))
@@ -107,8 +112,10 @@ class Driver:
             return
         for index, card in enumerate(cards):
             if not isinstance(card, Card):
-                answer.failures[index].CopyFrom(_not_a_card("play_many", card))
-                cards[index] = 0
+                cards[index] = as_card(card, observations[index].legal)
+                if not isinstance(cards[index], Card):
+                    answer.failures[index].CopyFrom(_not_a_card("play_many", card))
+                    cards[index] = 0
         answer.cards = bytes(cards)
 
     def _report_hands(self, bot: Bot, finished: Iterable[HandEnd]) -> None:
@@ -131,16 +138,38 @@ class Driver:
             return Failure(summary=type(error).__name__)
         self._traces_left -= 1
         summary = f"{type(error).__name__}: {error}".removesuffix(": ")
+        summary = summary[: _SUMMARY_CHARACTERS - len(hint := _hint(error))] + hint
         trace = authors_traceback(error)[-_TRACE_CHARACTERS:]
         return Failure(summary=_sendable(summary[:_SUMMARY_CHARACTERS]), trace=_sendable(trace))
 
 
-def authors_traceback(error: Exception) -> str:
+def _hint(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    if isinstance(error, FileNotFoundError) and Path(frames[-1].filename).name == "subprocess.py":
+        return ". That program is not installed here: include it, or ask the organiser"
+    return rename_hint(str(error))
+
+
+def describe_exit_call(leaving: SystemExit) -> str:
+    """With the last line of the author's that led to it."""
+    stack = traceback.extract_tb(leaving.__traceback__)
+    home = str(Path(getattr(sys.modules["__main__"], "__file__", "")).parent)
+    own = [
+        f
+        for f in stack
+        if f.filename.startswith(home) and not f.filename.startswith(_NOT_THE_AUTHORS)
+    ]
+    where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return _sendable(
+        f"it called sys.exit({reprlib.repr(leaving.code)}){where}: remove that, or put it under "
+        '`if __name__ == "__main__":`'
+    )
+
+
+def authors_traceback(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        frame
-        for frame in report.stack
-        if not frame.filename.startswith((_OWN_FOLDER, "<frozen importlib"))
+        frame for frame in report.stack if not frame.filename.startswith(_NOT_THE_AUTHORS)
     ]
     return "".join(report.format())
 
@@ -148,6 +177,7 @@ def authors_traceback(error: Exception) -> str:
 def _not_a_card(method: str, value: object) -> Failure:
     summary = f"{method}() returned {reprlib.repr(value)}, which is not a card: "
     summary += "use Card.parse, or " if isinstance(value, str) else ""
+    summary += "use Card.from_index for 0 to 51, or " if isinstance(value, Integral) else ""
     return Failure(summary=_sendable(summary + "return one of obs.legal"), not_a_card=True)
 
 

@@ -2,17 +2,20 @@
 
 import inspect
 import json
-import site
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from gwhist._bot import Bot
+from gwhist._internal.bot_imports import PACKAGE, allow_imports_beside
 
-# Never the file's own name: a bot in random.py must not replace the standard library's module.
-_MODULE_NAME = "__gwhist_bot__"
+_MAIN = f"{PACKAGE}.__main__"
+_FILES_VARIABLE = "GWHIST_BOT_FILES"
 PARAMETERS_FILE = ".gwhist-parameters.json"
 """Holds those of `BOT@key=value`. It lies beside the bot's main file, and so is in its version."""
 
@@ -24,12 +27,42 @@ class BotNotFound(Exception):
 def load_bot_class(file: Path, origin: Path | None = None) -> type[Bot]:
     """Run `file` and return its bot. If it is a copy, it runs as though it were at `origin`."""
     home = (origin or file).absolute()
-    _allow_imports_from(home.parent)
-    module = ModuleType(_MODULE_NAME)
-    module.__file__ = str(home)
-    sys.modules[_MODULE_NAME] = module
-    exec(compile(file.read_bytes(), home, "exec", dont_inherit=True), vars(module))
-    return find_bot_class(module, home.name)
+    os.environ[_FILES_VARIABLE] = json.dumps([str(file.absolute()), str(home)])
+    for name in [name for name in sys.modules if name.startswith(PACKAGE)]:
+        del sys.modules[name]
+    __import__(_MAIN)
+    return find_bot_class(sys.modules[_MAIN], home.name)
+
+
+def _files() -> list[Path]:
+    """The file to run, and where it seems to be. Empty if no bot has been loaded."""
+    return list(map(Path, json.loads(os.environ.get(_FILES_VARIABLE, "[]"))))
+
+
+def adopt_folder(package: dict[str, Any]) -> None:
+    def from_its_init(name: str) -> object:
+        init = home.with_name("__init__.py")
+        if name.startswith("__") or find_spec(f"{PACKAGE}.{name}") or not init.exists():
+            raise AttributeError(name)
+        del package["__getattr__"]
+        exec(compile(init.read_bytes(), init, "exec", dont_inherit=True), package)
+        return getattr(sys.modules[PACKAGE], name)
+
+    for home in _files()[1:]:
+        allow_imports_beside(home)
+        package["__path__"].append(str(home.parent))
+        package["__getattr__"] = from_its_init
+
+
+def run_main_file(namespace: dict[str, Any]) -> None:
+    if not _files():
+        return
+    file, home = _files()
+    namespace.update(__file__=str(home), __doc__=None)
+    # A pickle may hold the bot's classes under any of these names.
+    for alias in ("__main__", "__mp_main__", "__gwhist_bot__"):
+        sys.modules[alias] = sys.modules[_MAIN]
+    exec(compile(file.read_bytes(), home, "exec", dont_inherit=True), namespace)
 
 
 def with_parameters(bot_class: type[Bot], file: Path) -> Callable[[], Bot]:
@@ -68,11 +101,3 @@ def describe_wrong_count(file_name: str, class_names: list[str]) -> str:
         f"{file_name} has no Bot class: write `class MyBot(Bot):` with a `play` method, "
         "after `from gwhist import Bot`"
     )
-
-
-def _allow_imports_from(folder: Path) -> None:
-    """A bot's own modules come after the standard library, and before installed packages."""
-    installed = {*site.getsitepackages(), site.getusersitepackages()}
-    position = next((n for n, entry in enumerate(sys.path) if entry in installed), len(sys.path))
-    if str(folder) not in sys.path:
-        sys.path.insert(position, str(folder))

@@ -12,27 +12,42 @@ import grpc
 
 from gwhist._bot import Bot
 from gwhist._internal.channel import Access
-from gwhist._internal.driver import Driver
+from gwhist._internal.driver import Driver, authors_traceback, describe_exit_call
 from gwhist._internal.loader import PARAMETERS_FILE, find_bot_class, load_bot_class, with_parameters
 from gwhist._internal.stream import Responder, Stream
-from gwhist.v1.referee_pb2 import Hello
+from gwhist.v1.referee_pb2 import Answer, Failure, Hello, PlayRequest, PlayResponse, Ready
 
 
 def _make_bot(arguments: list[str]) -> Bot:
     if arguments[0] == "--module":
         return find_bot_class(importlib.import_module(arguments[1]), arguments[1])()
+    sys.argv[0] = arguments[-1]
     found = load_bot_class(*map(Path, arguments))
     return with_parameters(found, Path(arguments[0]).with_name(PARAMETERS_FILE))()
 
 
+def _respond(responder: Responder, message: PlayResponse) -> PlayRequest | None:
+    try:
+        return responder.respond(message)
+    except SystemExit as leaving:
+        if message.HasField("match_end"):
+            raise
+        print(authors_traceback(leaving), end="", file=sys.stderr)
+        failure = Failure(summary=describe_exit_call(leaving), crashed=True)
+    if message.HasField("batch"):
+        return PlayRequest(answer=Answer(batch_id=message.batch.id, batch_failure=failure))
+    return PlayRequest(ready=Ready(key_hash=message.match_start.key_hash, failure=failure))
+
+
 def play_and_exit(arguments: list[str]) -> NoReturn:
     responder = Responder(partial(Driver, partial(_make_bot, arguments)))
-    channel = Access(os.environ["GWHIST_SERVER"]).open_channel()
+    # A referee on this machine that answers no ping is only suspended.
+    channel = Access(os.environ["GWHIST_SERVER"]).open_channel(keepalive=False)
     stream = Stream(channel, os.environ["GWHIST_TOKEN"], Hello())
     status = 0
     try:
         for message in stream:
-            if request := responder.respond(message):
+            if request := _respond(responder, message):
                 stream.send(request)
             if message.HasField("match_end"):
                 break
@@ -43,7 +58,7 @@ def play_and_exit(arguments: list[str]) -> NoReturn:
         if isinstance(error, SystemExit) and isinstance(error.code, int | None):
             status = error.code or 0
         else:
-            sys.excepthook(type(error), error, error.__traceback__)
+            print(authors_traceback(error), end="", file=sys.stderr)
             status = 1
     # An ordinary exit would wait for any thread that the bot left running, and so turn a crash
     # into a timeout. The bot's own exit handlers still deserve to run.

@@ -84,7 +84,7 @@ class Fault(_message.Message):
     def __init__(self, bot: _Optional[str] = ..., kind: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., detail: _Optional[str] = ..., count: _Optional[int] = ..., hands: _Optional[int] = ...) -> None: ...
 
 class Match(_message.Message):
-    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note", "luck", "voided", "hidden")
+    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note", "luck", "voided", "hidden", "cpu_s", "wall_s")
     ID_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     VERSIONS_FIELD_NUMBER: _ClassVar[int]
@@ -101,6 +101,8 @@ class Match(_message.Message):
     LUCK_FIELD_NUMBER: _ClassVar[int]
     VOIDED_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    CPU_S_FIELD_NUMBER: _ClassVar[int]
+    WALL_S_FIELD_NUMBER: _ClassVar[int]
     id: str
     bots: _containers.RepeatedScalarFieldContainer[str]
     versions: _containers.RepeatedScalarFieldContainer[str]
@@ -117,7 +119,9 @@ class Match(_message.Message):
     luck: float
     voided: bool
     hidden: bool
-    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ..., luck: _Optional[float] = ..., voided: _Optional[bool] = ..., hidden: _Optional[bool] = ...) -> None: ...
+    cpu_s: _containers.RepeatedScalarFieldContainer[float]
+    wall_s: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ..., luck: _Optional[float] = ..., voided: _Optional[bool] = ..., hidden: _Optional[bool] = ..., cpu_s: _Optional[_Iterable[float]] = ..., wall_s: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Hand(_message.Message):
     __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays", "luck")
@@ -790,28 +794,32 @@ class Entrant(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
-    __slots__ = ("name", "team", "chunk", "file_name")
+    __slots__ = ("name", "team", "chunk", "file_name", "script_name")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_NAME_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     chunk: bytes
     file_name: str
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ...) -> None: ...
+    script_name: str
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
-    __slots__ = ("bot", "is_new", "problem", "log")
+    __slots__ = ("bot", "is_new", "problem", "log", "warnings")
     BOT_FIELD_NUMBER: _ClassVar[int]
     IS_NEW_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     LOG_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
     bot: Entrant
     is_new: bool
     problem: str
     log: str
-    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ...) -> None: ...
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class EnterBuiltInRequest(_message.Message):
     __slots__ = ("name",)

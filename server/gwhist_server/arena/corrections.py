@@ -160,6 +160,9 @@ async def disqualify_team(
     if not reason.reason:
         raise BadInput("say why, with --reason")
     await _correct(arena, reason, lambda db: _set_disqualified(db, request.name, True))
+    await _tell_its_bots(
+        arena, request.name, "Your team is disqualified, so this bot will not play."
+    )
     return pb.DisqualifyTeamResponse()
 
 
@@ -171,7 +174,16 @@ async def reinstate_team(
     _, reopened = await _correct(
         arena, reason, lambda db: _set_disqualified(db, request.name, False)
     )
+    await _tell_its_bots(arena, request.name, "Your team is reinstated.")
     return pb.ReinstateTeamResponse(tournaments=reopened)
+
+
+async def _tell_its_bots(arena: Arena, name: str, notice: str) -> None:
+    def find() -> int:
+        with arena.database.read() as db:
+            return find_team(db, name).id
+
+    arena.scheduler.lobby.notify_team(await asyncio.to_thread(find), notice)
 
 
 def _set_disqualified(db: Connection, name: str, disqualified: bool) -> _Change:
@@ -249,7 +261,7 @@ def _reopen(db: Connection, tournament_id: int) -> Tournament | None:
     if not tournament or tournament.state in _STOPPED:
         return None
     field, tally = tournaments.field_of(db, tournament_id), tally_of(db, tournament_id)
-    if not (due := pairing_of(tournament).next_fixtures(field, tally)):
+    if not (due := pairing_of(tournament).owed(field, tally)):
         return None
     total = max(tournament.matches_total, tournament.matches_done + len(due))
     tournaments.reopen(db, tournament_id, total)

@@ -16,7 +16,7 @@ from gwhist_server.hosting.built_ins import built_in_digest
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.version import LABEL_LENGTH, Source, Status, Version
 from gwhist_server.store import bots, bundles
-from gwhist_server.text import check_guest_name, quoted
+from gwhist_server.text import check_guest_name, quoted, script_name
 
 _MAX_SEED_CHARACTERS = 200
 
@@ -117,4 +117,6 @@ def _uploaded(db: Connection, choice: pb.BotChoice) -> Version:
         )
     if not bundles.exists(db, choice.bundle):
         raise NotFound("that bundle is not here: upload it again")
-    return bots.add_version(db, choice.name, label, Source.PATH, choice.bundle, None)
+    return bots.add_version(
+        db, choice.name, label, Source.PATH, choice.bundle, None, script_name(choice.origin)
+    )

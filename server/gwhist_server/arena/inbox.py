@@ -23,6 +23,7 @@ class Submission:
     team: str = ""
     file_name: str = ""
     """Set if the file is as its author saved it, and not packed by a command."""
+    script_name: str = ""
 
     @property
     def file(self) -> Path:

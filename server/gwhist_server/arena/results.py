@@ -1,5 +1,6 @@
 """Finished matches: lists, records and logs."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 from sqlalchemy import Connection
@@ -51,6 +52,8 @@ def pack_match(match: Result, versions: Mapping[int, Version]) -> pb.Match:
         luck=None if match.luck is None else match.luck / UNITS_IN_A_HAND,
         voided=match.voided or match.tournament_voided,
         hidden=match.is_hidden,
+        cpu_s=[math.nan if one is None else round(one, 3) for one in match.cpu_s],
+        wall_s=[math.nan if one is None else round(one, 3) for one in match.wall_s],
     )
 
 

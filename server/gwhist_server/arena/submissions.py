@@ -28,11 +28,12 @@ from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.hosting import bundle
 from gwhist_server.model.limits import MB
 from gwhist_server.model.version import LABEL_LENGTH, Source, Version
+from gwhist_server.referee.clock import pace_warning
 from gwhist_server.scheduling.outages import RETRY_S
 from gwhist_server.store import bots, bundles, facts, teams, tournaments
 from gwhist_server.store.database import stored_time
 from gwhist_server.tasks import finish_in_thread
-from gwhist_server.text import slug
+from gwhist_server.text import script_name, slug
 
 GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""
@@ -68,7 +69,8 @@ async def _receive(
     arena: Arena, submission: Submission, requests: AsyncIterator[pb.SubmitBotRequest]
 ) -> Submission:
     caller, first = submission.caller, await anext(requests, pb.SubmitBotRequest())
-    submission = replace(submission, name=first.name, team=first.team)
+    script = script_name(first.script_name or first.file_name)
+    submission = replace(submission, name=first.name, team=first.team, script_name=script)
     if first.file_name:
         saved = PureWindowsPath(first.file_name[-255:])
         if saved.suffix.lower() not in (".py", ".zip"):
@@ -147,7 +149,8 @@ async def _try_and_enter(
 
     is_new = not await asyncio.to_thread(passed_before)
     try:
-        trial = await play_trial(arena, name, digest, archive) if is_new else None
+        bot = Version(name, Source.PATH, digest, file_name=submission.script_name, sandboxed=True)
+        trial = await play_trial(arena, bot, archive) if is_new else None
         if trial and (faults := [fault for fault in trial.faults if fault.side == 0]):
             problem = f"{faults[0].kind}: {faults[0].detail}"
             log_refusal(submission.caller, "a submission", f"{name} failed its trial ({problem})")
@@ -157,7 +160,8 @@ async def _try_and_enter(
         await arena.cache.evict(await asyncio.to_thread(_unneeded, arena, name, digest))
     log.info("%s is now version %s", version.name, version.label)
     entrant, printed = entrants.pack_entrant(arena, version), trial.logs[0] if trial else ""
-    return pb.SubmitBotResponse(bot=entrant, is_new=is_new, log=printed)
+    warnings = filter(None, [pace_warning(trial.format, trial.timings[0]) if trial else ""])
+    return pb.SubmitBotResponse(bot=entrant, is_new=is_new, log=printed, warnings=warnings)
 
 
 def _validate(
@@ -178,7 +182,9 @@ def _enter(arena: Arena, submission: Submission, digest: str, archive: IO[bytes]
             raise ArenaError(f"a later submission of {name} has been accepted, and stays")
         facts.put(db, last_began, repr(caller.called_at))
         bundles.save(db, digest, archive)
-        version = bots.add_version(db, name, label, Source.SUBMITTED, digest, owner)
+        version = bots.add_version(
+            db, name, label, Source.SUBMITTED, digest, owner, submission.script_name
+        )
         if version.bundle != digest:
             raise ArenaError(f"another version is labelled {label}: change any file, and retry")
         # As for the deadline, it dates from when its upload began.

@@ -16,16 +16,15 @@ TRIAL_HANDS = 4
 log = logging.getLogger(__name__)
 
 
-async def play_trial(arena: Arena, name: str, digest: str, archive: IO[bytes]) -> Record:
+async def play_trial(arena: Arena, bot: Version, archive: IO[bytes]) -> Record:
     """The bot is side 0. Raises MatchFailed if the arena fails at it several times."""
-    bot = Version(name, Source.PATH, digest, sandboxed=True)
     format = replace(arena.settings.format, hands=TRIAL_HANDS)
     match = Match((bot, Version("random", Source.BUILT_IN)), format)
     for _ in range(MAX_FAILURES - 1):
         try:
             return await _attempt(arena, match, archive)
         except MatchFailed as failure:
-            log.warning("The trial of %s will be played again: %s", name, failure)
+            log.warning("The trial of %s will be played again: %s", bot.name, failure)
     return await _attempt(arena, match, archive)
 
 

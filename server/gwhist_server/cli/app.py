@@ -80,7 +80,8 @@ def run() -> None:
         signal.signal(stop_signal, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # A file or a pipe would otherwise get the code page, which lacks most letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     run_command(sys.argv[1:])
 

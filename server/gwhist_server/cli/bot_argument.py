@@ -19,7 +19,7 @@ from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
 from gwhist_server.model.limits import Limits
 from gwhist_server.model.version import Source, Version
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import printable, quoted, slug
+from gwhist_server.text import printable, quoted, script_name, slug
 
 # Without an arena, these only stop a slip, such as naming a home folder.
 _LARGEST = Limits(unpacked_mb=4_096, files=100_000)
@@ -104,7 +104,12 @@ class Packed:
     def version(self, *, sandboxed: bool = False) -> Version:
         origin = "" if sandboxed else self.origin
         return Version(
-            self.name, Source.PATH, self.bundle.digest, sandboxed=sandboxed, origin=origin
+            self.name,
+            Source.PATH,
+            self.bundle.digest,
+            file_name=script_name(self.origin),
+            sandboxed=sandboxed,
+            origin=origin,
         )
 
 

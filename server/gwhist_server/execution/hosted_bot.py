@@ -1,11 +1,13 @@
-"""A bot's process and a private referee port for it, for the length of one match."""
+"""A bot's process and its private way to the referee, for the length of one match."""
 
 import asyncio
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 import grpc
 
@@ -15,9 +17,12 @@ from gwhist_server.hosting.bot_process import bot_launch
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.hosting.host import Host
-from gwhist_server.hosting.launch import Launched, Priority, launch
+from gwhist_server.hosting.launch import CannotRun, Launched, Priority, launch
+from gwhist_server.hosting.remedies import remedy_for
+from gwhist_server.hosting.sandbox import BOT_FOLDER
 from gwhist_server.model.record import FaultKind
 from gwhist_server.model.version import Version
+from gwhist_server.referee.lines import LineAdapter
 from gwhist_server.referee.link import Forfeit, Link
 from gwhist_server.referee.player import Entry
 from gwhist_server.referee.service import SERVER_OPTIONS, add_referee
@@ -37,19 +42,40 @@ class HostedBot:
         self._token = secrets.token_urlsafe()
         self._streams = 0
         self._launched: Launched | None = None
+        self._lines = LineAdapter(link.fail) if build and build.manifest.speaks_lines else None
+        self._is_over = self._has_ended = False
+        """The match is over; the process ended before that."""
 
     @property
     def output(self) -> str:
         if self._launched:
-            return self.without_token(self._launched.process.log)
+            return self.for_its_author(self._launched.process.log)
         return self._build.log if self._build else ""
 
-    def without_token(self, text: str) -> str:
-        return text.replace(self._token, "[token]")
+    def for_its_author(self, text: str) -> str:
+        """Without the token, and with files named as the author knows them."""
+        text = text.replace(self._token, "[token]")
+        if self._build:
+            text = text.replace(f"{self._build.folder}{os.sep}", "")
+        if (name := self._version.file_name) and not self._version.origin:
+            text = re.sub(rf'(?:{BOT_FOLDER}/|(?<=[ ("]))bot\.py\b', lambda _: name, text)
+        return text
+
+    def explained(self, kind: str, detail: str) -> str:
+        """A fault's detail, with its remedy if one is known."""
+        is_silent = kind in (FaultKind.TIMEOUT, FaultKind.NO_SHOW) and not self._has_ended
+        if self._lines and self._launched and is_silent and self._lines.owes_an_answer:
+            remedy = self._lines.remedy_for_silence
+        elif self._launched:
+            limits = self._host.limits if self._host.confines(self._version) else None
+            remedy = remedy_for(self.output * self._has_ended + detail, limits)
+        else:
+            remedy = ""
+        return ". ".join(filter(None, (self.for_its_author(detail), remedy)))
 
     async def let_finish(self) -> None:
         """After MatchEnd, give the process a moment to run its hook and leave."""
-        was_online = self.entry.link.online
+        was_online, self._is_over = self.entry.link.online, True
         self.entry.link.say_goodbye("the match is over")
         if self._launched and was_online:
             await asyncio.wait([self._launched.process.exited], timeout=_LAST_HOOK_S)
@@ -64,28 +90,45 @@ class HostedBot:
         return self.entry.link
 
     async def _report_ending(self, launched: Launched) -> None:
-        self.entry.link.fail(Forfeit(FaultKind.CRASH, f"its process {await launched.ending()}"))
+        detail = f"its process {await launched.ending()}"
+        if self._lines and not launched.process.exited.result():
+            detail += " before its input ended: keep reading lines until it does"
+        self._has_ended = not self._is_over
+        self.entry.link.fail(Forfeit(FaultKind.CRASH, detail))
 
     @asynccontextmanager
     async def running(self, priority: Priority) -> AsyncIterator[None]:
-        """A bot that could not be built fails to show."""
+        """A bot that cannot be built or started fails to show."""
         async with AsyncExitStack() as stack:
             if self._build and self._build.problem:
                 self.entry.link.fail(Forfeit(FaultKind.NO_SHOW, self._build.problem))
-                yield
-                return
-            # A server for each bot, so that neither can use up the other's connections.
-            server = grpc.aio.server(options=_OPTIONS)
-            add_referee(server, self._admit)
-            address = _listen(server, stack, on_a_socket=self._host.confines(self._version))
-            await server.start()
-            stack.push_async_callback(server.stop, None)
-            spec = bot_launch(
-                self._version, self._build, self._host, priority, address, self._token
-            )
-            self._launched = await stack.enter_async_context(launch(spec))
-            stack.callback(asyncio.create_task(self._report_ending(self._launched)).cancel)
+            else:
+                try:
+                    await self._launch(stack, priority)
+                except CannotRun as error:
+                    self.entry.link.fail(Forfeit(FaultKind.NO_SHOW, str(error)))
             yield
+
+    async def _launch(self, stack: AsyncExitStack, priority: Priority) -> None:
+        link, lines = self.entry.link, self._lines
+        address = "" if lines else await self._serve(stack)
+        spec = bot_launch(self._version, self._build, self._host, priority, address, self._token)
+        spec = replace(spec, on_output=lines.receive) if lines else spec
+        launched = self._launched = await stack.enter_async_context(launch(spec))
+        link.meter = launched.meter
+        stack.callback(asyncio.create_task(self._report_ending(launched)).cancel)
+        if lines:
+            lines.write = launched.process.write
+            stack.callback(asyncio.create_task(link.carry(lines.stream)).cancel)
+
+    async def _serve(self, stack: AsyncExitStack) -> str:
+        """A server for each bot, so that neither can use up the other's connections."""
+        server = grpc.aio.server(options=_OPTIONS)
+        add_referee(server, self._admit)
+        address = _listen(server, stack, on_a_socket=self._host.confines(self._version))
+        await server.start()
+        stack.push_async_callback(server.stop, None)
+        return address
 
 
 def _listen(server: grpc.aio.Server, stack: AsyncExitStack, *, on_a_socket: bool) -> str:

@@ -2,9 +2,10 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import AsyncExitStack, contextmanager, suppress
 
+from gwhist_server.errors import ArenaError
 from gwhist_server.execution.cores import two_free_cores
 from gwhist_server.execution.hosted_bot import HostedBot
 from gwhist_server.hosting.build import Build
@@ -15,6 +16,9 @@ from gwhist_server.model.record import FaultKind, Hand, Record
 from gwhist_server.referee.deals import draw_key
 from gwhist_server.referee.match import play_match
 from gwhist_server.referee.player import Entry
+
+SUSPENDED_S = 5
+_FROM_SILENCE = FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.DISCONNECT, FaultKind.NO_SHOW
 
 
 async def run_match(
@@ -44,16 +48,43 @@ async def run_match(
 
         # Drawn here, so that an attempt that is repeated for any reason has new deals.
         key = draw_key(match.seed)
-        record = await play_match((entries[0], entries[1]), match.format, key, round_lock, launch)
+        with _noting_suspension() as was_suspended:
+            pair = entries[0], entries[1]
+            record = await play_match(pair, match.format, key, round_lock, launch)
+        if was_suspended() and any(fault.kind in _FROM_SILENCE for fault in record.faults):
+            raise ArenaError("the referee was suspended, which may be why a bot dropped out")
         stuck = {fault.side for fault in record.faults if fault.kind == FaultKind.TIMEOUT}
         await asyncio.gather(*(hosted[side].let_finish() for side in hosted.keys() - stuck))
     logs = list(record.logs)
     for side, finished in hosted.items():
-        logs[side] = finished.output + finished.without_token(logs[side])
-        for fault in record.faults:
-            fault.detail = finished.without_token(fault.detail)
+        logs[side] = finished.for_its_author(logs[side])
+        for fault in (one for one in record.faults if one.side == side):
+            plain, fault.detail = fault.detail, finished.explained(fault.kind, fault.detail)
+            logs[side] = logs[side].replace(
+                f"] {finished.for_its_author(plain)}", f"] {fault.detail}", 1
+            )
+        logs[side] = finished.output + logs[side]
     record.logs = logs[0], logs[1]
     return record
+
+
+@contextmanager
+def _noting_suspension() -> Iterator[Callable[[], bool]]:
+    """The clock allows for it, but a bot's own time-outs and its connection may not."""
+    loop = asyncio.get_running_loop()
+    ticked, longest_gap = loop.time(), 0.0
+    timer: asyncio.Handle
+
+    def tick() -> None:
+        nonlocal ticked, longest_gap, timer
+        ticked, longest_gap = loop.time(), max(longest_gap, loop.time() - ticked)
+        timer = loop.call_later(SUSPENDED_S / 5, tick)
+
+    timer = loop.call_soon(tick)
+    try:
+        yield lambda: max(longest_gap, loop.time() - ticked) > SUSPENDED_S
+    finally:
+        timer.cancel()
 
 
 async def run_in_worker(match: Match, builds: Mapping[int, Build], host: Host) -> Record:

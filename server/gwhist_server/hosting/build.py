@@ -11,13 +11,19 @@ from typing import IO
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting import bundle
 from gwhist_server.hosting.host import Host
-from gwhist_server.hosting.launch import BACKGROUND, Launch, launch, resolve_command
+from gwhist_server.hosting.launch import BACKGROUND, CannotRun, Launch, launch, resolve_command
 from gwhist_server.hosting.manifest import Manifest, manifest_in
-from gwhist_server.hosting.requirements import PACKAGES_FOLDER, pip_command
+from gwhist_server.hosting.remedies import remedy_for
+from gwhist_server.hosting.requirements import (
+    PACKAGES_FOLDER,
+    pip_command,
+    remove_what_the_sdk_needs,
+)
 from gwhist_server.hosting.sandbox import BOT_FOLDER, scratch_mount
 from gwhist_server.model.limits import MB, Limits
 from gwhist_server.model.version import Version
 from gwhist_server.tasks import finish_in_thread
+from gwhist_server.waiting import wait_fairly
 
 # The build works on a copy in a file system of fixed size, and its result leaves as a tar stream,
 # so it never writes to the arena's disk. Links are replaced by what they point to; one that
@@ -56,12 +62,19 @@ async def build(archive: IO[bytes], folder: Path, version: Version, host: Host) 
     # Read before the build, which may add files that would change it.
     manifest = manifest_in(folder)
     if manifest.build:
-        command = resolve_command(manifest.build, folder, sandboxed=host.confines(version))
-        if host.confines(version):
-            await _build_in_sandbox(command, folder, version, host)
-        else:
-            await _run("the build", Launch(command, cwd=folder), host.limits)
+        try:
+            await _run_build(manifest, folder, version, host)
+        except CannotRun as error:
+            raise BuildFailed(f"the build cannot start, as {error}") from None
     return manifest
+
+
+async def _run_build(manifest: Manifest, folder: Path, version: Version, host: Host) -> None:
+    command = resolve_command(manifest.build, folder, host.sandbox(version))
+    if host.confines(version):
+        await _build_in_sandbox(command, folder, version, host)
+    else:
+        await _run("the build", Launch(command, cwd=folder), host.limits)
 
 
 async def _install_packages(folder: Path, host: Host) -> None:
@@ -73,6 +86,7 @@ async def _install_packages(folder: Path, host: Host) -> None:
         # Outside the sandbox, for the network. Installing wheels runs none of their code.
         spec = Launch(command, cwd=folder.parent, priority=BACKGROUND)
         await _run("installing requirements.txt", spec, host.limits)
+        await finish_in_thread(remove_what_the_sdk_needs, folder / PACKAGES_FOLDER)
         files = (folder / PACKAGES_FOLDER).rglob("*")
         size = await asyncio.to_thread(sum, (file.lstat().st_size for file in files))
         if size > host.limits.unpacked_mb * MB:
@@ -97,12 +111,14 @@ async def _build_in_sandbox(command: list[str], folder: Path, version: Version, 
 
 async def _run(what: str, spec: Launch, limits: Limits) -> None:
     async with launch(spec) as launched:
-        try:
-            ending = await asyncio.wait_for(launched.ending(), limits.build_s)
-        except TimeoutError:
+        if await wait_fairly(launched.process.exited, limits.build_s, launched.meter) is None:
             ending = f"took more than {limits.build_s:g} s"
+        else:
+            ending = await launched.ending()
     if launched.process.exited.result() != 0:
-        raise BuildFailed(f"{what} {ending}", launched.process.log)
+        log = launched.process.log
+        remedy = remedy_for(log + ending, limits if spec.sandbox else None)
+        raise BuildFailed(". ".join(filter(None, (f"{what} {ending}", remedy))), log)
 
 
 def _replace_with_result(folder: Path, result: IO[bytes], limits: Limits, room_mb: int) -> None:

@@ -7,10 +7,11 @@ import os
 import re
 import shutil
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -28,12 +29,13 @@ _LEFT_OUT = frozenset(
     {
         *(".git", ".hg", ".svn", ".idea", ".vscode", ".venv", ".env", ".tox", ".bin"),
         *("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".cache"),
-        *(".ipynb_checkpoints", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
+        *(".ipynb_checkpoints", "__MACOSX", ".DS_Store", "Icon\r", "Thumbs.db", "desktop.ini"),
         *("gwhist-data", "gwhist.db", "serve.json"),
     }
 )
 # A folder with one of these is a virtual environment, or an arena's data under any name.
 _FOLDER_MARKERS = ("pyvenv.cfg", "gwhist.db")
+_UTF_8_FLAG = 0x800
 _MAX_DEPTH = 32
 _MAX_PATH_BYTES = 1_000
 _MAX_NAME_BYTES = 255
@@ -103,7 +105,8 @@ def write_file(target: Path, content: IO[bytes]) -> None:
 
 def safe_parts(written: str) -> tuple[str, ...]:
     """A path's folders and name, if it stays inside the bundle."""
-    path = written.replace("\\", "/")
+    # macOS decomposes accents, and the code that names the file rarely does.
+    path = unicodedata.normalize("NFC", written.replace("\\", "/"))
     parts = tuple(part for part in path.split("/") if part not in ("", "."))
     if path.startswith("/") or ".." in parts or any(re.match("[A-Za-z]:", p) for p in parts):
         raise BadInput(f"the path {quoted(written)} leaves the bundle: use paths inside its folder")
@@ -144,7 +147,7 @@ def _script_members(script: Path, alone: bool) -> Iterator[tuple[tuple[str, ...]
         if neighbour.is_dir():
             yield from _walk(neighbour, (neighbour.name,))
         else:
-            yield (neighbour.name,), _file_member(neighbour)
+            yield safe_parts(neighbour.name), _file_member(neighbour)
 
 
 def _file_member(file: Path) -> Member:
@@ -185,7 +188,8 @@ def _check_index_size(file: IO[bytes], label: str) -> None:
 
 
 def _list_zip(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[tuple[str, ...], Member]]:
-    listed = [(safe_parts(info.filename), info) for info in archive.infolist()]
+    named = ((_name_of(info), info) for info in archive.infolist())
+    listed = [(safe_parts(name), info) for name, info in named if not name.endswith("Icon\r")]
     venvs = {parts[:-1] for parts, _ in listed if parts and parts[-1] in _FOLDER_MARKERS} - {()}
     for parts, info in listed:
         in_venv = any(parts[:n] in venvs for n in range(len(parts)))
@@ -199,6 +203,14 @@ def _list_zip(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[tuple[str,
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise BadInput(f"{label} uses an unusual compression method: zip it with Deflate")
         yield parts, Member(info.file_size, partial(archive.open, info))
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """Finder and Info-ZIP write UTF-8 without the flag for it, and Explorer the old code page."""
+    if not info.flag_bits & _UTF_8_FLAG:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def is_junk(name: str) -> bool:

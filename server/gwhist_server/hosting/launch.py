@@ -1,6 +1,7 @@
 """Starts a command from a bundle, in the sandbox or outside it."""
 
 import asyncio
+import errno
 import os
 import secrets
 import shutil
@@ -13,9 +14,11 @@ from typing import IO
 
 import psutil
 
-from gwhist_server.hosting.process import Process, describe_exit, running
+from gwhist_server.hosting.cpu_meter import CpuMeter
+from gwhist_server.hosting.process import OnOutput, Process, describe_exit, running
 from gwhist_server.hosting.sandbox import STARTED, Sandbox
 from gwhist_server.model.limits import MB
+from gwhist_server.text import quoted
 
 _MEMORY_POLL_S = 0.1
 _PYTHON_SETTINGS = {
@@ -29,6 +32,10 @@ _PYTHON_SETTINGS = {
 
 class SandboxFailure(Exception):
     """The arena's fault, never the bot's."""
+
+
+class CannotRun(Exception):
+    """The command's program is missing, or is none. That is the bundle's fault."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,18 @@ class Priority:
             words += [nice, "-n", str(self.nice)]
         return words
 
+    async def lower_session(self, pid: int) -> None:
+        """Linux shares cores between sessions first, where a process's own nice counts nothing."""
+        while self.nice:
+            try:
+                Path(f"/proc/{pid}/autogroup").write_text(str(self.nice))
+            except BlockingIOError:  # It takes one such change from users in each 0.1 s.
+                await asyncio.sleep(0.1)
+                continue
+            except OSError:
+                pass  # It does not group by session.
+            return
+
 
 BACKGROUND = Priority(nice=10)
 """For builds and trials, which must not take time from bots in rated matches."""
@@ -58,15 +77,17 @@ class Launch:
     env: Mapping[str, str] = field(default_factory=dict)
     priority: Priority = field(default_factory=Priority)
     stdout: IO[bytes] | None = None
+    on_output: OnOutput | None = None
     sandbox: Sandbox | None = None
     mounts: Sequence[str] = ()
     largest_file_mb: int | None = None
 
 
 class Launched:
-    def __init__(self, process: Process, sandboxed: bool) -> None:
+    def __init__(self, process: Process, spec: Launch) -> None:
         self.process = process
-        self._sandboxed = sandboxed
+        self.meter = CpuMeter(process.pid, spec.priority.core)
+        self._sandboxed = spec.sandbox is not None
         self._breach = ""
 
     async def ending(self) -> str:
@@ -112,29 +133,37 @@ def _pss(process: psutil.Process) -> int:
 @asynccontextmanager
 async def launch(spec: Launch) -> AsyncIterator[Launched]:
     async with AsyncExitStack() as stack:
-        command, inherited, marker = list(spec.command), [], ""
+        command, marker = list(spec.command), ""
+        inherited: list[int] = []
         if sandbox := spec.sandbox:
             largest = spec.largest_file_mb or sandbox.limits.disk_mb
             confined = sandbox.command(command, spec.mounts, largest_file_mb=largest)
-            command, seccomp = stack.enter_context(confined)
-            env, inherited = sandbox.environment(), [seccomp]
+            command, inherited = stack.enter_context(confined)
+            env = sandbox.environment()
         else:
             env = _trusted_environment()
             marker = env["GWHIST_TOKEN"] = spec.env.get("GWHIST_TOKEN") or secrets.token_hex()
         search_path = [spec.env.get("PYTHONPATH"), env.get("PYTHONPATH")]
         env |= {**_PYTHON_SETTINGS, **spec.env}
         env["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
-        process = await stack.enter_async_context(
-            running(
-                spec.priority.prefix() + command,
-                cwd=spec.cwd,
-                env=env,
-                marker=marker,
-                stdout=spec.stdout,
-                pass_fds=inherited,
-            )
+        starting = running(
+            spec.priority.prefix() + command,
+            cwd=spec.cwd,
+            env=env,
+            marker=marker,
+            stdout=spec.stdout,
+            on_output=spec.on_output,
+            pass_fds=inherited,
         )
-        launched = Launched(process, sandboxed=sandbox is not None)
+        try:
+            process = await stack.enter_async_context(starting)
+        except OSError as error:
+            # Elsewhere a shell comes first, and reports these as an exit status.
+            if os.name == "nt" and error.errno in (errno.ENOEXEC, errno.EACCES):
+                raise CannotRun(f"{quoted(command[0])} is not a program on Windows") from None
+            raise
+        launched = Launched(process, spec)
+        stack.callback(asyncio.create_task(spec.priority.lower_session(process.pid)).cancel)
         if sandbox:
             watcher = asyncio.create_task(launched.watch_memory(sandbox.limits.memory_mb))
             stack.callback(watcher.cancel)
@@ -152,11 +181,23 @@ def _trusted_environment() -> dict[str, str]:
     return env
 
 
-def resolve_command(words: Sequence[str], folder: Path, *, sandboxed: bool) -> list[str]:
-    """A command from bot.toml, as its author means it."""
+def resolve_command(words: Sequence[str], folder: Path, sandbox: Sandbox | None) -> list[str]:
+    """A command from bot.toml, as its author means it. Raises CannotRun."""
     program, arguments = words[0], words[1:]
     if program in ("python", "python3", "py"):
         return [sys.executable, *arguments]
     if not os.path.isabs(program) and os.path.isfile(folder / program):
-        return [f"./{program}" if sandboxed else str(folder / program), *arguments]
-    return list(words)
+        return [f"./{program}" if sandbox else str(folder / program), *arguments]
+    path = (sandbox.environment() if sandbox else _trusted_environment())["PATH"]
+    # On Windows this also finds `npm.cmd` for `npm`, and `bot.exe` for `./bot`.
+    if found := shutil.which(folder / program if os.path.dirname(program) else program, path=path):
+        return list(words) if sandbox else [str(found), *arguments]
+    if sandbox and os.path.isabs(program):
+        return list(words)  # It may be in /bot.
+    if os.path.dirname(program) and not os.path.isabs(program):
+        remedy = "include that file, or have `build` make it"
+    elif sandbox:
+        remedy = "the organiser must install it under /usr, or name its folder in sandbox_paths"
+    else:
+        remedy = "install it, or put its folder on PATH"
+    raise CannotRun(f"the program {quoted(program)} was not found: {remedy}")

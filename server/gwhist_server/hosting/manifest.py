@@ -7,7 +7,7 @@ from typing import IO
 
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting.python_source import check_classes
-from gwhist_server.text import check_bot_name
+from gwhist_server.text import check_bot_name, quoted
 from gwhist_server.validation import from_toml
 
 _MAX_MANIFEST_BYTES = 64 * 1024
@@ -18,6 +18,7 @@ class _BotToml:
     name: str | None = None
     command: list[str] | None = None
     build: list[str] | None = None
+    protocol: str = "grpc"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Manifest:
     command: Sequence[str] = ()
     python_file: str = ""
     build: Sequence[str] = ()
+    speaks_lines: bool = False
 
 
 def manifest_in(folder: Path) -> Manifest:
@@ -53,7 +55,8 @@ def _find(files: list[str], opener: Callable[[str], IO[bytes]], label: str) -> M
             written = _parse(file.read(_MAX_MANIFEST_BYTES + 1), f"bot.toml in {label}")
     name, build = written.name or "", tuple(written.build or ())
     if written.command:
-        return Manifest(name, command=tuple(written.command), build=build)
+        speaks_lines = written.protocol.lower() == "lines"
+        return Manifest(name, tuple(written.command), build=build, speaks_lines=speaks_lines)
     scripts = [file for file in files if file.endswith(".py")]
     if "bot.py" in by_lower or len(scripts) == 1:
         return Manifest(name, python_file=by_lower.get("bot.py") or scripts[0], build=build)
@@ -70,6 +73,10 @@ def _parse(data: bytes, source: str) -> _BotToml:
     written = from_toml(_BotToml, data, source, hints)
     if written.name is not None:
         check_bot_name(written.name)
+    if written.protocol.lower() not in ("grpc", "lines"):
+        raise BadInput(f'{source}: protocol is "lines" or "grpc", not {quoted(written.protocol)}')
+    if written.protocol.lower() == "lines" and written.command is None:
+        raise BadInput(f'{source} has protocol = "lines", which needs a command, like ["./bot"]')
     if written.command == []:
         raise BadInput(f'{source} has an empty command: write one like ["node", "bot.js"]')
     if any("\0" in word for word in (written.command or []) + (written.build or [])):

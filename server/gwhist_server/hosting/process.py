@@ -6,10 +6,10 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import psutil
 
@@ -26,12 +26,17 @@ _KILL_GROUP = 'read group; read _; [ -z "$group" ] || kill -s KILL -- "-$group"'
 # The child itself gives its pid to that script, so that no kill can come in between.
 # The shell adds PWD, which would name the arena's folder inside a sandbox.
 _REPORT_PID = 'echo $$ >&0; unset PWD; exec "$@" </dev/null'
+_KEEP_INPUT = 'unset PWD; exec "$@"'
+
+OnOutput = Callable[[bytes], bool]
+"""Takes what a child wrote to standard output, and returns whether to go on reading."""
 
 
 class Process(asyncio.SubprocessProtocol):
     """Keeps the end of what the child prints."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_output: OnOutput | None) -> None:
+        self._on_output = on_output
         self.exited: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         """The exit status, negative for a signal."""
         self.first_byte = b""
@@ -54,20 +59,34 @@ class Process(asyncio.SubprocessProtocol):
         assert isinstance(transport, asyncio.SubprocessTransport)
         self._transport = transport
 
+    def write(self, data: bytes) -> None:
+        """To its input, which no bytes close. It never waits."""
+        pipe = self._transport.get_pipe_transport(0)
+        if isinstance(pipe, asyncio.WriteTransport) and not pipe.is_closing():
+            if data:
+                pipe.write(data)
+            else:
+                pipe.close()
+
     def pipe_data_received(self, fd: int, data: bytes) -> None:
+        pipe = cast(asyncio.ReadTransport, self._transport.get_pipe_transport(fd))
+        if self._on_output and fd == 1:
+            if not self._on_output(data):
+                pipe.pause_reading()
+            return
         self.first_byte = self.first_byte or data[:1]
         self._printed += len(data)
         self._tail += data
         if len(self._tail) > 2 * LOG_BYTES:
             del self._tail[:-LOG_BYTES]
-        pipe = self._transport.get_pipe_transport(fd)
-        if self._printed > _FULL_SPEED_BYTES and isinstance(pipe, asyncio.ReadTransport):
+        if self._printed > _FULL_SPEED_BYTES:
             # Reading slowly makes a bot that prints without end wait, and not the referee.
             pipe.pause_reading()
             asyncio.get_running_loop().call_later(_THROTTLE_S, pipe.resume_reading)
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        self._drained.set()
+        if fd == 2 or not self._on_output:
+            self._drained.set()
 
     def process_exited(self) -> None:
         self.exited.set_result(self._transport.get_returncode() or 0)
@@ -100,27 +119,28 @@ async def running(
     env: Mapping[str, str],
     marker: str = "",
     stdout: IO[bytes] | None = None,
+    on_output: OnOutput | None = None,
     pass_fds: Sequence[int] = (),
 ) -> AsyncIterator[Process]:
     """Run a command; afterwards kill it with its descendants.
 
     Descendants that left its process group are known by `marker`, the value of GWHIST_TOKEN that
-    they inherited. With `stdout`, only standard error is logged. A missing program is an exit
-    status and a line in the log.
+    they inherited. With `stdout` or `on_output`, only standard error is logged. With `on_output`,
+    the child can be written to.
     """
     since = time.time()
-    process = Process()
+    process, script = Process(on_output), _KEEP_INPUT if on_output else _REPORT_PID
     with on_death(_KILL_GROUP) as killer:
         starting = asyncio.create_task(
             asyncio.get_running_loop().subprocess_exec(
                 lambda: process,
-                *(("/bin/sh", "-c", _REPORT_PID, "sh") if killer else ()),
+                *(("/bin/sh", "-c", script, "sh") if killer else ()),
                 *command,
                 cwd=cwd,
                 env=env,
-                stdin=killer or subprocess.DEVNULL,
+                stdin=subprocess.PIPE if on_output else killer or subprocess.DEVNULL,
                 stdout=stdout or subprocess.PIPE,
-                stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
+                stderr=subprocess.PIPE if stdout or on_output else subprocess.STDOUT,
                 pass_fds=pass_fds,
                 start_new_session=_POSIX,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -129,6 +149,8 @@ async def running(
         try:
             # Cancelled half-way, asyncio kills the child alone and waits for its descendants.
             await asyncio.shield(starting)
+            if killer and on_output:  # Until now, the end of its input would have stopped it.
+                killer.write(b"%d\n" % process.pid)
             yield process
         finally:
             while not starting.done():

@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 from typing import IO
 
+from gwhist._internal.bot_imports import can_be_a_bots_own
 from gwhist._internal.loader import describe_wrong_count
 from gwhist_server.errors import BadInput
 
@@ -26,8 +27,9 @@ def imported_neighbours(script: Path) -> list[Path]:
     """The modules and packages beside a script that it imports, directly or not."""
     found, unread = {script}, [script]
     while unread:
-        with unread.pop().open("rb") as file:
-            names = _imported_names(_parse(file)) - _HOLD_NO_BOT
+        with (path := unread.pop()).open("rb") as file:
+            names = _imported_names(_parse(file), is_at_top=path.parent == script.parent)
+        names = {name for name in names - {"numpy"} if can_be_a_bots_own(name)}
         for path in (script.with_name(name + suffix) for name in names for suffix in (".py", "")):
             is_module = path.is_file() if path.suffix else (path / "__init__.py").is_file()
             if is_module and path not in found:
@@ -36,13 +38,13 @@ def imported_neighbours(script: Path) -> list[Path]:
     return sorted(found - {script})
 
 
-def _imported_names(module: ast.Module | None) -> set[str]:
+def _imported_names(module: ast.Module | None, *, is_at_top: bool) -> set[str]:
     names = set()
     for node in ast.walk(module) if module else ():
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names.add(node.module)
+        elif isinstance(node, ast.ImportFrom) and node.level <= is_at_top:
+            names |= {node.module} if node.module else {alias.name for alias in node.names}
     return {name.partition(".")[0] for name in names}
 
 

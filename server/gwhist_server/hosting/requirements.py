@@ -1,6 +1,7 @@
 """A submitted bot's requirements.txt: plain names and versions, installed from wheels alone."""
 
 import re
+import shutil
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +15,7 @@ from gwhist_server.validation import decoded
 PACKAGES_FOLDER = ".gwhist-packages"
 
 _ALWAYS_THERE = {"gwhist", "numpy", "grpcio", "protobuf"}
+_OF_THE_SDK = "gwhist", "grpc", "grpcio-*", "google/protobuf", "google/_upb", "protobuf-*"
 _MAX_BYTES = 64 * 1024
 # pip takes a name with one of these endings for a file.
 _ARCHIVE = re.compile(r"\.(whl|zip|tar|gz|bz2|xz|lz|lzma|tgz|tbz|txz|tlz)$", re.IGNORECASE)
@@ -39,6 +41,13 @@ def pip_install(wanted: list[str], target: Path) -> list[str]:
         *(sys.executable, "-P", "-m", "pip", "install", "--only-binary", ":all:", "--no-input"),
         *("--disable-pip-version-check", "--target", str(target), "--", *wanted),
     ]
+
+
+def remove_what_the_sdk_needs(target: Path) -> None:
+    """pip installs every dependency afresh, and an old protobuf would displace the SDK's."""
+    for pattern in _OF_THE_SDK:
+        for folder in target.glob(pattern):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def parse_requirements(data: bytes) -> list[str]:

@@ -6,7 +6,7 @@ import site
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,9 +23,14 @@ STARTED = b"\0"
 
 _NOBODY = "65534"
 _OPEN_FILES = 1024
-_SYSTEM_PATHS = (
-    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"),
-    *("/etc/alternatives", "/etc/ld.so.cache"),
+MIN_KERNEL = 5, 14
+"""Before it, the process limit is counted over all of a user's processes, not each sandbox's."""
+_USER = "bot"
+_SYSTEM_PATHS = "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"
+# Where distributions keep parts of what is under /usr. Not those that may hold a password or key.
+_OF_ETC = (
+    "alternatives ld.so.* os-release protocols services mime.types terminfo fonts java* mono perl "
+    "python3* R ghc* ocaml* crypto-policies ssl/certs ssl/openssl.cnf pki/java pki/ca-trust"
 )
 _TOOLS = {"bwrap": "bubblewrap", "prlimit": "util-linux"}
 _ROOT_TOOLS = {"setpriv": "util-linux", "unshare": "util-linux"}
@@ -41,27 +46,35 @@ class Sandbox:
 
     def environment(self) -> dict[str, str]:
         folders = [Path(sys.executable).parent, *(path / "bin" for path in self.shared)]
+        memory_mb = self.limits.memory_mb
         return {
             "PATH": ":".join([*map(str, folders), "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"]),
             "HOME": "/tmp",
+            "USER": _USER,
+            "LOGNAME": _USER,
             "LANG": "C.UTF-8",
             "PYTHONPATH": ":".join(map(str, _user_site())),
             # Each of their threads would count as a process, and reserve memory.
             "OPENBLAS_NUM_THREADS": "1",
             "OMP_NUM_THREADS": "1",
             "MALLOC_ARENA_MAX": "2",
+            # These cannot see the limits, and would size themselves from the host.
+            "JAVA_TOOL_OPTIONS": f"-XX:MaxRAM={memory_mb}m -XX:MaxRAMPercentage=60 "
+            "-XX:ActiveProcessorCount=1",
+            "NODE_OPTIONS": f"--max-old-space-size={memory_mb * 6 // 10}",
         }
 
     @contextmanager
     def command(
         self, inner: Sequence[str], mounts: Sequence[str], *, largest_file_mb: int
-    ) -> Iterator[tuple[list[str], int]]:
-        """The whole command, and a file descriptor that it must inherit."""
-        seccomp, writer = os.pipe()
-        try:
-            with open(writer, "wb") as pipe:
-                pipe.write(filter_program())
-            limits = self.limits
+    ) -> Iterator[tuple[list[str], list[int]]]:
+        """The whole command, and the file descriptors that it must inherit."""
+        with ExitStack() as stack:
+            limits, seccomp = self.limits, stack.enter_context(_pipe_with(filter_program()))
+            inherited, own_files = [seccomp], []
+            for path, text in _own_files().items():
+                inherited.append(stack.enter_context(_pipe_with(text.encode())))
+                own_files += ["--perms", "0444", "--file", str(inherited[-1]), path]
             command = [
                 *(shutil.which("bwrap") or "bwrap", "--die-with-parent", "--seccomp", str(seccomp)),
                 *("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
@@ -70,23 +83,27 @@ class Sandbox:
                 *("--dev", "/dev", "--dev-bind", "/dev/full", "/dev/zero"),
                 *scratch_mount("/dev/shm", limits.disk_mb),
                 *scratch_mount("/tmp", limits.disk_mb),
-                *self._read_only_mounts(),
+                *("--dir", "/etc", *own_files, *self._read_only_mounts()),
                 *("--dir", "/run", *mounts, "--remount-ro", "/dev", "--remount-ro", "/"),
                 *("--chdir", BOT_FOLDER, *_drop_privileges()),
                 *("prlimit", "--core=0", f"--nproc={limits.processes}", f"--nofile={_OPEN_FILES}"),
                 *(f"--data={limits.memory_mb * MB}", f"--fsize={largest_file_mb * MB}", "--"),
                 *("/bin/sh", "-c", 'printf "\\0" >&2; exec "$@"', "sh", *inner),
             ]
-            yield command, seccomp
-        finally:
-            os.close(seccomp)
+            yield command, inherited
 
     def _read_only_mounts(self) -> list[str]:
         arguments: list[str] = []
         bound: list[Path] = []
-        for path in map(Path, _SYSTEM_PATHS):
+        for path in [*map(Path, _SYSTEM_PATHS), *_parts_of_etc()]:
             if path.is_symlink():
-                arguments += ["--symlink", str(path.readlink()), str(path)]
+                arguments += [
+                    "--dir",
+                    str(path.parent),
+                    "--symlink",
+                    str(path.readlink()),
+                    str(path),
+                ]
             elif path.exists():
                 arguments += _bind(path)
                 bound.append(path)
@@ -103,6 +120,30 @@ class Sandbox:
                     else:
                         arguments += ["--ro-bind", "/dev/null", inside]
         return arguments
+
+
+@contextmanager
+def _pipe_with(data: bytes) -> Iterator[int]:
+    reader, writer = os.pipe()
+    try:
+        with open(writer, "wb") as pipe:
+            pipe.write(data)
+        yield reader
+    finally:
+        os.close(reader)
+
+
+def _own_files() -> dict[str, str]:
+    user, group = (os.geteuid(), os.getegid()) if os.geteuid() else (_NOBODY, _NOBODY)
+    return {
+        "/etc/passwd": f"{_USER}:x:{user}:{group}::/tmp:/bin/sh\n",
+        "/etc/group": f"{_USER}:x:{group}:\n",
+        "/etc/hosts": "127.0.0.1 localhost arena\n",
+    }
+
+
+def _parts_of_etc() -> list[Path]:
+    return sorted(path for pattern in _OF_ETC.split() for path in Path("/etc").glob(pattern))
 
 
 def scratch_mount(path: str, size_mb: int) -> list[str]:
@@ -149,9 +190,9 @@ def sandbox_problem() -> str | None:
         return "the sandbox needs an x86-64 or 64-bit Arm processor"
     sandbox = Sandbox(Limits())
     probe = [sys.executable, "-c", "import gwhist"]
-    with sandbox.command(probe, ["--dir", BOT_FOLDER], largest_file_mb=1) as (command, seccomp):
+    with sandbox.command(probe, ["--dir", BOT_FOLDER], largest_file_mb=1) as (command, fds):
         result = subprocess.run(
-            command, env=sandbox.environment(), pass_fds=[seccomp], capture_output=True, timeout=60
+            command, env=sandbox.environment(), pass_fds=fds, capture_output=True, timeout=60
         )
     if result.returncode == 0:
         return None

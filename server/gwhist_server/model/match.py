@@ -75,3 +75,5 @@ class Result(NamedTuple):
     """In its tournament's standings: it is not voided, and neither team is disqualified."""
     is_hidden: bool = False
     tournament_voided: bool = False
+    cpu_s: tuple[float | None, float | None] = None, None
+    wall_s: tuple[float | None, float | None] = None, None

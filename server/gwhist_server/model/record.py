@@ -9,6 +9,8 @@ from typing import NamedTuple
 from gwhist_server.model.format import Format
 from gwhist_server.model.luck import LuckSums
 
+TURNS_IN_A_HAND = 26
+"""Of each bot."""
 RECORD_VERSION = 1
 """Of the JSON that `replay --json` prints."""
 
@@ -51,11 +53,22 @@ class Hand(NamedTuple):
 
 @dataclass
 class Timing:
-    """How one side used its clock. It is not stored."""
+    """How one side used its clock. Only `cpu_s` and `wall_s` are stored."""
 
     startup_s: float = 0
     turns: int = 0
     thinking_s: float = 0
+    """As charged."""
+    wall_s: float = 0
+    """For which the referee waited."""
+    cpu_s: float | None = None
+    """Of all its processes, once it was ready. Unknown for a remote bot."""
+    excused_s: float = 0
+    """Not charged, because the machine was busy."""
+    by_turn: list[list[float]] = field(
+        default_factory=lambda: [[0, 0] for _ in range(TURNS_IN_A_HAND)]
+    )
+    """Seconds and turns, for the first turn of a hand, the second, and so on."""
     slowest_turn_s: float = 0
     """The highest mean over one batch."""
     lowest_bank_s: float = math.inf

@@ -45,6 +45,8 @@ class Version:
     """The team that owns the name today."""
     disqualified: bool = False
     """Its maker is."""
+    file_name: str = ""
+    """What the author calls a one-file bot, which in its bundle is bot.py."""
 
     # How it is to be run.
     sandboxed: bool = False

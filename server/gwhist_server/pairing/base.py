@@ -26,12 +26,11 @@ class Pairing(ABC):
 
     def next_fixtures(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """Empty when the tournament is over."""
-        out = {version.id for version in field if version.disqualified}
-        return [
-            one
-            for one in self.fixtures(field, results)
-            if one not in results.results and out.isdisjoint(one[1:])
-        ]
+        return unplayed(self.fixtures(field, results), field, results)
+
+    def owed(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
+        """Those for which a finished tournament is opened again, after a correction."""
+        return self.next_fixtures(field, results)
 
     def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
         """Each place and version, best first: by points, then hands won, then shared."""
@@ -43,6 +42,14 @@ class Pairing(ABC):
     ) -> set[Fixture]:
         """Those fixtures, and the played ones that must be played again if they are."""
         return set(fixtures)
+
+
+def unplayed(
+    fixtures: Iterable[Fixture], field: Sequence[Version], results: Tally
+) -> list[Fixture]:
+    """Without those of disqualified bots."""
+    out = {version.id for version in field if version.disqualified}
+    return [one for one in fixtures if one not in results.results and out.isdisjoint(one[1:])]
 
 
 def places_by(

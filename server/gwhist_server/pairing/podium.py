@@ -4,12 +4,12 @@ Each round follows from the finished rounds alone, so the order of play changes 
 """
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from gwhist_server.model.version import Version
-from gwhist_server.pairing.base import Pairing, places_by
+from gwhist_server.pairing.base import Pairing, places_by, unplayed
 from gwhist_server.pairing.tally import Fixture, Tally
 from gwhist_server.rating.model import Skill
 
@@ -33,23 +33,21 @@ class Podium(Pairing):
 
     def fixtures(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         left = self.max_matches - len(results.results)
-        out = {version.id for version in field if version.disqualified}
-
-        def unplayed(due: Iterable[Fixture]) -> list[Fixture]:
-            return [one for one in due if one not in results.results and out.isdisjoint(one[1:])]
-
-        # These are owed even when no match is left: after a rematch, or to a reinstated team.
-        if owed := unplayed(results.replays) or unplayed(_opening(field)):
+        if (owed := self.owed(field, results)) or left <= 0:
             return owed
-        if left <= 0:
-            return []
-        if rest := unplayed(self._rest_of_round(field, results)):
+        if rest := unplayed(self._rest_of_round(field, results), field, results):
             return rest[:left]
         outlook = self._outlook(field, results)
         if outlook.chance >= SURE:
             return []
         number = max((one.round for one in results.results), default=0) + 1
         return _round(number, field, results, outlook)[:left]
+
+    def owed(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
+        """Even when no match is left: after a rematch, or to a team that is reinstated."""
+        return unplayed(results.replays, field, results) or unplayed(
+            _opening(field), field, results
+        )
 
     def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
         """By rating. Those without one come last."""

@@ -1,43 +1,79 @@
-"""A bot's bank of time, and waiting without charging it for the referee's own delays."""
+"""A bot's bank of time. docs/protocol.md has the formula."""
 
-import asyncio
-import time
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from gwhist_server.model.format import Format
-
-_SLICE_S = 0.1
+from gwhist_server.model.record import TURNS_IN_A_HAND, Timing
 
 
 class Clock:
+    """All tables reach stage one together, so a bank alone would be too small for a bot that
+    thinks there. Each open hand therefore widens the bank both ways, by what a bot can have
+    borrowed or saved in it while taking at most twice the allowance for a turn.
+    """
+
     def __init__(self, format: Format, grace_s: float) -> None:
-        self.bank = self._start = format.bank_s
+        self._balance = self._full = format.bank_s
         self._allowance_s = format.move_ms / 1000
         self._grace_s = grace_s
+        self._turns: dict[int, int] = {}
+        """Taken in each open hand."""
+        self._credit = 0
+        """In turns."""
 
-    def budget(self, turns: int) -> float:
-        """The most that a batch may take."""
-        return self.bank + turns * self._allowance_s + self._grace_s
+    @property
+    def bank(self) -> float:
+        """Below zero if the bot has borrowed."""
+        return min(self._balance, self._full)
 
-    def charge(self, turns: int, elapsed: float) -> None:
-        self.bank = min(self._start, self.budget(turns) - elapsed)
+    def turns_in(self, hand: int) -> int:
+        return self._turns[hand]
+
+    def begin(self, hands: Sequence[int]) -> float:
+        """A batch with a turn in each of these. Returns the most that it may take."""
+        for hand in hands:
+            taken = self._turns[hand] = self._turns.get(hand, 0) + 1
+            self._credit += 1 if 2 * taken <= TURNS_IN_A_HAND else -1
+        allowance = len(hands) * self._allowance_s
+        self._balance += allowance + self._grace_s
+        longest = self._full + 2 * allowance + self._grace_s
+        return min(self._balance + self._credit * self._allowance_s, longest)
+
+    def charge(self, elapsed: float) -> None:
+        self._balance = min(self._balance - elapsed, self._full + self._credit * self._allowance_s)
+
+    def hand_ended(self, hand: int) -> None:
+        """If it was cut short, what could be borrowed from its later turns is given."""
+        taken = self._turns.pop(hand, 0)
+        credit = min(taken, TURNS_IN_A_HAND - taken)
+        self._credit -= credit
+        self._balance += credit * self._allowance_s
 
 
-async def wait_fairly(future: asyncio.Future[Any], limit_s: float) -> float | None:
-    """The seconds to charge for the wait, or None if the limit ran out first.
+def pace_warning(format: Format, timing: Timing) -> str:
+    """Empty unless a bot would run out of time in a full match, at its pace in a short one."""
+    format = replace(format, first_to=None, hands=max(format.hands or 0, 100))
+    pace = [seconds / max(1, turns) for seconds, turns in timing.by_turn]
+    pace[0] = min(pace[:2])  # The very first may have warmed a cache.
+    if _lasts(format, pace):
+        return ""
+    return (
+        f"at this pace it would run out of time in a match of {format.hands:,} hands. It takes "
+        f"{1000 * sum(pace) / len(pace):.0f} ms a turn over a hand, and {1000 * max(pace):.0f} ms "
+        f"at its slowest trick: stay under {format.move_ms:g} ms and {2 * format.move_ms:g} ms"
+    )
 
-    Waiting in slices means that a stall of this process, however long, costs a bot one slice at
-    most. In the last slice, the time for which this process was itself busy is left out, because
-    the answer may have been waiting all along.
-    """
-    charged = 0.0
-    while charged < limit_s:
-        length = min(_SLICE_S, limit_s - charged)
-        began, busy_before = time.perf_counter(), time.process_time()
-        await asyncio.wait([future], timeout=length)
-        elapsed = time.perf_counter() - began
-        if future.done():
-            busy = time.process_time() - busy_before
-            return charged + min(length, max(0.0, elapsed - busy))
-        charged += min(elapsed, 1.1 * length)
-    return None
+
+def _lasts(format: Format, pace: Sequence[float]) -> bool:
+    clock, hands = Clock(format, 0), range(format.hands or 0)
+    for first in hands[:: format.tables]:
+        tables = hands[first : first + format.tables]
+        for seconds in pace:
+            for batch in filter(None, (tables[::2], tables[1::2])):
+                if seconds * len(batch) > clock.begin(batch):
+                    return False
+                clock.charge(seconds * len(batch))
+        for hand in tables:
+            clock.hand_ended(hand)
+    return True

@@ -20,7 +20,7 @@ from gwhist.v1.referee_pb2 import (
     Welcome,
 )
 from gwhist_server.model.record import FaultKind
-from gwhist_server.referee.clock import wait_fairly
+from gwhist_server.waiting import Meter, wait_fairly
 
 # Late answers are innocent, but a flood of them would take the referee's time from other bots.
 MAX_STRAY_MESSAGES = 100
@@ -59,6 +59,8 @@ class Link:
         self.greeting = ""
         """A notice to follow Welcome."""
         self.leaving = False
+        self.meter: Meter | None = None
+        """Set for a bot that runs on this machine."""
         self._welcome = PlayResponse(welcome=Welcome(name=name, version=version))
         self._outbox: _Outbox | None = None
         self._start: PlayResponse | None = None
@@ -206,7 +208,7 @@ class Link:
         self._question = message
         self._send(message)
         try:
-            elapsed = await wait_fairly(reply, limit_s)
+            elapsed = await wait_fairly(reply, limit_s, self.meter)
         finally:
             self._question = self._reply = None
         if elapsed is not None and reply.result() is not None:

@@ -44,6 +44,8 @@ async def play_match(
             record = unplayed(format, no_shows, key)
         else:
             record = await _play_hands(players, format, key, round_lock)
+            for player in players:
+                player.read_meter()
         record.logs = players[0].log, players[1].log
         record.timings = players[0].timing, players[1].timing
         return record
@@ -59,7 +61,9 @@ async def _play_hands(
     out: list[tuple[Player, Forfeit]] = []
     while not out and any(waiting := tables.next_round()):
         # Both answers are in before either is applied, so nothing depends on who was quicker.
-        replies = await asyncio.gather(players[0].ask(waiting[0]), players[1].ask(waiting[1]))
+        asks = map(Player.ask, players, waiting)
+        # With one table only one bot is asked, and starting tasks would be much of the round.
+        replies = await asyncio.gather(*asks) if all(waiting) else [await ask for ask in asks]
         if round_lock:
             async with round_lock:
                 await asyncio.sleep(0)

@@ -67,6 +67,8 @@ class Player:
             self.blame(FaultKind.NO_SHOW, forfeit.detail, hands=0)
             return
         self.timing.startup_s = time.monotonic() - began
+        if meter := self._entry.link.meter:
+            meter.restart()
         if ready.HasField("failure"):
             detail = f"it failed to start: {ready.failure.summary}"
             self.blame(FaultKind.NO_SHOW, detail, hands=0, trace=ready.failure.trace)
@@ -83,25 +85,46 @@ class Player:
             pack_view(view_of(table.game, table.seats[side], table.number), add_turn())
         batch.finished.extend(self._unreported)
         self._unreported.clear()
+        timing, began = self.timing, time.perf_counter()
+        budget = self._clock.begin([table.number for table in tables])
         try:
-            answer, elapsed = await self._entry.link.ask(message, self._clock.budget(len(tables)))
+            answer, elapsed = await self._entry.link.ask(message, budget)
         except Forfeit as forfeit:
             return forfeit
-        self._clock.charge(len(tables), elapsed)
-        timing = self.timing
+        finally:
+            timing.wall_s += time.perf_counter() - began
+        self._clock.charge(elapsed)
         timing.turns += len(tables)
         timing.thinking_s += elapsed
         timing.slowest_turn_s = max(timing.slowest_turn_s, elapsed / len(tables))
         timing.lowest_bank_s = min(timing.lowest_bank_s, self._clock.bank)
+        of_this_turn = timing.by_turn[self._clock.turns_in(tables[0].number) - 1]
+        of_this_turn[0] += elapsed
+        of_this_turn[1] += len(tables)
         return _fatal_flaw(answer, len(tables)) or answer
 
+    def read_meter(self) -> None:
+        if meter := self._entry.link.meter:
+            self.timing.cpu_s, self.timing.excused_s = meter.cpu_s(), meter.excused_s
+
+    def _times_so_far(self) -> str:
+        self.read_meter()
+        timing = self.timing
+        used = "" if timing.cpu_s is None else f", with {timing.cpu_s:.2f} s of CPU"
+        excused = f"; {timing.excused_s:.1f} s of waiting for a core was not charged"
+        return (
+            f". In this match it took {timing.wall_s:.2f} s of wall time{used}"
+            f"{excused * (timing.excused_s >= 0.1)}"
+        )
+
     def hand_ended(self, table: Table, hand: Hand) -> None:
+        self._clock.hand_ended(table.number)
         end = HandEnd(won=hand.winner == self.side, forfeit=FAULT_KINDS.name(hand.forfeit))
         pack_view(table.view(self.side)._replace(legal=b""), end.view)
         self._unreported.append(end)
 
     def blame(self, kind: FaultKind, detail: str, *, hands: int, trace: str = "") -> None:
-        detail = one_line(detail)
+        detail = one_line(detail + self._times_so_far() if kind == FaultKind.TIMEOUT else detail)
         fault = self.faults.setdefault(kind, Fault(self.side, kind, detail, count=0))
         fault.count += 1
         fault.hands += hands

@@ -1,5 +1,6 @@
 """Results in words, the same in the terminal and on the site."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from gwhist.v1 import arena_pb2 as pb
@@ -26,6 +27,15 @@ def luck_words(match: pb.Match, side: int = 0) -> str:
         return ""
     worth = round(-match.luck if side else match.luck)
     return f"{match.bots[side]} won {match.hands_won[side]:,}; the cards were worth {worth:+,}"
+
+
+def time_words(match: pb.Match) -> str:
+    each = [
+        f"{name} took {wall:.2f} s" + ("" if math.isnan(cpu) else f" ({cpu:.2f} s of CPU)")
+        for name, wall, cpu in zip(match.bots, match.wall_s, match.cpu_s, strict=False)
+        if not math.isnan(wall)
+    ]
+    return "; ".join(each)
 
 
 def chance_words(chance: float) -> str:
@@ -56,6 +66,8 @@ def notices(results: pb.GetTournamentResponse) -> Iterator[str]:
         yield "This tournament was voided: these standings count for nothing."
     elif results.bracket and not results.bracket[-1].winner:
         yield "The arena could not play a tie, so there is no winner until its match is voided."
+    if not results.standings:
+        yield "No bot has a place, because every team in it is disqualified."
     if tournament.hidden:
         yield "It is hidden from all but the organiser, and unrated, until it is revealed."
     if results.matches_struck:
@@ -65,7 +77,7 @@ def notices(results: pb.GetTournamentResponse) -> Iterator[str]:
 
 def podium_words(results: pb.GetTournamentResponse) -> str:
     podium, tournament = results.podium, results.tournament
-    if not results.HasField("podium"):
+    if not results.HasField("podium") or not any(row.hands for row in results.standings):
         return ""
     played = counted(tournament.matches_done, "match", "matches")
     if tournament.state != pb.TOURNAMENT_STATE_FINISHED:

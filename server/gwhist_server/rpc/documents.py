@@ -1,5 +1,6 @@
 """The JSON that the command line and the web API print."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
@@ -14,6 +15,8 @@ from gwhist_server.model.format import Format
 from gwhist_server.model.record import RECORD_VERSION
 
 Document = dict[str, Any]
+MAY_BE_UNKNOWN = "cpu_s", "wall_s"
+"""Lists of numbers, in which JSON has null for NaN."""
 
 
 def document(message: Message) -> Document:
@@ -21,7 +24,9 @@ def document(message: Message) -> Document:
     result: Document = {}
     for field in message.DESCRIPTOR.fields:
         value = getattr(message, field.name)
-        if field.is_repeated and not (field.message_type or field.enum_type):
+        if field.name in MAY_BE_UNKNOWN:
+            result[field.name] = [None if math.isnan(one) else one for one in value]
+        elif field.is_repeated and not (field.message_type or field.enum_type):
             result[field.name] = list(value)
         elif field.is_repeated:
             result[field.name] = [_plain(field, item) for item in value]

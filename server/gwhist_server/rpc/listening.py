@@ -1,5 +1,7 @@
 """Opens the arena's public port."""
 
+import base64
+import re
 import socket
 import ssl
 
@@ -9,6 +11,11 @@ from gwhist._internal.channel import is_local
 from gwhist_server.arena.settings import DEFAULT_WEB, Settings
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.text import quoted
+
+# As a certificate names the kinds of key that gRPC's clients accept: RSA, P-256 and P-384.
+_KEY_KINDS = [
+    *map(bytes.fromhex, ("06092a864886f70d010101", "06082a8648ce3d030107", "06052b81040022"))
+]
 
 
 def split_address(address: str) -> tuple[str, int]:
@@ -50,6 +57,12 @@ def credentials_for(settings: Settings) -> grpc.ServerCredentials | None:
             f"{certificate} and {key} are not a PEM certificate and its unencrypted key "
             f"({error.reason or 'unreadable'})"
         ) from None
+    leaf = re.search(rb"-BEGIN CERTIFICATE-+(.*?)-+END", pair[1], re.DOTALL)
+    if not leaf or not any(kind in base64.b64decode(leaf[1]) for kind in _KEY_KINDS):
+        raise BadInput(
+            f"gRPC cannot use the kind of key in {certificate}, so no bot could connect: "
+            "make one with RSA, P-256 or P-384"
+        )
     return grpc.ssl_server_credentials([pair])
 
 

@@ -19,6 +19,7 @@ from gwhist_server.text import one_line
 
 MAX_FAILURES = 3
 MAX_POSTPONEMENTS = 3
+_CROWDED_S, _CROWDED_SHARE = 3, 0.25
 
 log = logging.getLogger(__name__)
 
@@ -95,6 +96,7 @@ class Attempts:
                     raise
                 log.exception("The result of %s could not be stored, and is tried again", match)
                 await asyncio.sleep(RETRY_S)
+        _warn_if_crowded(match_id, record)
         if match_id is not None and match.is_hidden:
             log.info("Match %s: in a hidden tournament", match_id)
         elif match_id is not None:
@@ -114,3 +116,14 @@ class Attempts:
             for side, link in links.items()
         }
         return RemoteSides(entries, partial(setattr, pending, "is_stalled")) if links else None
+
+
+def _warn_if_crowded(match_id: int | None, record: Record) -> None:
+    worst = max(record.timings, key=lambda timing: timing.excused_s)
+    if match_id and worst.excused_s > max(_CROWDED_S, _CROWDED_SHARE * worst.wall_s):
+        log.warning(
+            "This machine is too busy for fair play: in match %s a bot waited for a core for %.0f "
+            "of its %.0f s. That was not charged, but a bot that watches the time thinks less. "
+            "Stop other work, or lower --jobs.",
+            *(match_id, worst.excused_s, worst.wall_s),
+        )

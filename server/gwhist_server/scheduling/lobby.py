@@ -57,6 +57,11 @@ class Lobby:
                 bot.credentials = None
                 bot.link.say_goodbye(reason, dismissed=True)
 
+    def notify_team(self, team_id: int, notice: str) -> None:
+        for bot in self._by_bot.values():
+            if bot.version.team_id == team_id:
+                bot.link.notify(notice)
+
     def reserve(self, version: Version) -> RemoteBot:
         bot = self._by_bot[version.bot_id]
         bot.busy = True

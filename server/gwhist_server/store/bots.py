@@ -28,6 +28,7 @@ _VERSIONS: Select[*tuple[Any, ...]] = (
         func.coalesce(teams.c.name, ""),
         *bots.c["id", "status", "current_version_id", "team_id"],
         func.coalesce(teams.c.disqualified, false()),
+        versions.c.file_name,
     )
     .join_from(versions, bots)
     .outerjoin(teams, versions.c.team_id == teams.c.id)
@@ -97,7 +98,13 @@ def names(db: Connection) -> list[str]:
 
 
 def add_version(
-    db: Connection, name: str, label: str, source: Source, bundle: str, maker_id: int | None
+    db: Connection,
+    name: str,
+    label: str,
+    source: Source,
+    bundle: str,
+    maker_id: int | None,
+    file_name: str = "",
 ) -> Version:
     """Makes the bot too if need be, as a guest. A version that exists is returned as it is."""
     if existing := labelled(db, name, label):
@@ -106,7 +113,9 @@ def add_version(
         db, bots, name=name, name_key=name.lower(), status=Status.GUEST
     )
     row = {"label": label, "source": source, "bundle": bundle, "team_id": maker_id}
-    version_id = insert_row(db, versions, bot_id=bot_id, created_at=now(), **row)
+    version_id = insert_row(
+        db, versions, bot_id=bot_id, created_at=now(), file_name=file_name, **row
+    )
     return by_id(db, {version_id})[version_id]
 
 

@@ -14,7 +14,7 @@ from gwhist_server.errors import ArenaError, BadInput, Outage
 from gwhist_server.store.schema import metadata
 from gwhist_server.text import one_line
 
-REVISIONS = ("v1", "v2", "v3")
+REVISIONS = ("v1", "v2", "v3", "v4")
 """Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""
 
 

@@ -36,6 +36,7 @@ _RESULTS = select(  # In the order of Result's fields.
     counted.IN_STANDINGS,
     _IS_HIDDEN,
     func.coalesce(tournaments.c.state, "") == State.VOIDED,
+    *matches.c["first_cpu_s", "second_cpu_s", "first_wall_s", "second_wall_s"],
 ).outerjoin_from(matches, tournaments)
 
 
@@ -64,6 +65,8 @@ def add(db: Connection, match: Match, record: Record) -> int:
             f"{prefix}_won": record.hands_won[side],
             f"{prefix}_rated_wins": record.rated_wins[side],
             f"{prefix}_faulted": any(fault.side == side for fault in record.faults),
+            f"{prefix}_cpu_s": record.timings[side].cpu_s,
+            f"{prefix}_wall_s": record.timings[side].wall_s or None,
         }
     match_id = insert_row(db, matches, **row)
     bulk = {
@@ -139,7 +142,7 @@ def _result(row: Row[*tuple[Any, ...]]) -> Result:
     pairs, sums = (row[4:6], row[6:8], row[8:10]), row[20] and LuckSums(*json.loads(row[20]))
     is_replayed = row[22] is not None
     place = row[11], row[22] if is_replayed else row[12], *row[13:20]
-    later = sums, row[21], is_replayed, *row[23:]
+    later = sums, row[21], is_replayed, *row[23:26], row[26:28], row[28:30]
     return Result._make((row[0], row[1:3], row[3], *pairs, faults, *place, *later))
 
 

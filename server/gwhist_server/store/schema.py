@@ -58,6 +58,7 @@ versions = Table(
     # Who made it, which need not be who owns the name today.
     Column("team_id", ForeignKey("teams.id")),
     Column("created_at", Text, nullable=False),
+    Column("file_name", Text, nullable=False, server_default=""),
     UniqueConstraint("bot_id", "label"),
 )
 
@@ -145,6 +146,10 @@ matches = Table(
     Column("luck", Integer),
     Column("luck_sums", Text),
     Column("luck_version", Integer),
+    Column("first_cpu_s", Double),
+    Column("second_cpu_s", Double),
+    Column("first_wall_s", Double),
+    Column("second_wall_s", Double),
     UniqueConstraint("tournament_id", "cycle", "first_id", "second_id"),
     Index("matches_by_tournament", "tournament_id", "id"),
     Index("matches_by_first", "first_id"),

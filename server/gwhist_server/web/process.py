@@ -38,7 +38,9 @@ def start(config: SiteConfig) -> int:
     )
 
     load_templates()
-    _serving.append(asyncio.create_task(_serve(server, listener)))
+    _serving.append(serving := asyncio.create_task(_serve(server, listener)))
+    # What is cut short when the site stops is no error, whichever task is cancelled first.
+    logging.root.handlers[0].addFilter(lambda _: not serving.cancelling())
     return int(listener.getsockname()[1])
 
 
@@ -46,7 +48,6 @@ async def _serve(server: uvicorn.Server, listener: socket.socket) -> None:
     try:
         await server.serve([listener])
     except asyncio.CancelledError:
-        logging.disable()  # Requests that are cut short now are no error.
         raise
     except BaseException:
         logging.exception("It failed")

@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from gwhist._internal.wire import Words
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.rpc.documents import Document
+from gwhist_server.rpc.documents import MAY_BE_UNKNOWN, Document
 
 _TEXT, _WHOLE, _FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
 _SCALARS = {
@@ -51,6 +51,8 @@ def _field(field: Any) -> Document:
         schema = _list(_TEXT)  # Cards.
     else:
         schema = _SCALARS[field.type]
+    if field.name in MAY_BE_UNKNOWN:
+        return _list(_or_null(schema))
     may_be_null = field.has_presence or field.name == "forfeit"
     return _list(schema) if field.is_repeated else _or_null(schema) if may_be_null else schema
 

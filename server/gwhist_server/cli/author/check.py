@@ -2,6 +2,8 @@
 
 import asyncio
 from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -10,6 +12,7 @@ from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import built_in_named
 from gwhist_server.cli.bot_argument import Packed, packed, path_in
 from gwhist_server.cli.output.console import print_json, say
+from gwhist_server.cli.target import Target
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.cache import BundleCache
@@ -21,6 +24,7 @@ from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
 from gwhist_server.model.version import Source, Version
+from gwhist_server.referee.clock import pace_warning
 from gwhist_server.rpc.documents import Document
 from gwhist_server.text import counted
 
@@ -32,20 +36,28 @@ def check(
         str, Argument(metavar="BOT", help="A .py file, folder or zip, in any language.")
     ],
     no_sandbox: Annotated[bool, Option("--no-sandbox", help="Even if there is one.")] = False,
+    sandbox_path: Annotated[
+        list[Path] | None,
+        Option(metavar="DIR", help="A folder of tools, added to the settings' sandbox_paths."),
+    ] = None,
     as_json: options.Json = False,
     hands: Annotated[int, Option(help="How many to play.")] = 10,
     tables: options.Tables = None,
     rules: options.Rules = None,
     move_ms: options.MoveMs = None,
     bank_s: options.BankS = None,
+    data: options.Data = None,
 ) -> None:
     """Play a short match as an arena would, and report faults and timing. Nothing is stored."""
     format = options.match_format(hands, None, tables, rules, move_ms, bank_s)
     unavailable = "you gave --no-sandbox" if no_sandbox else sandbox_problem()
-    name, record, warnings = _play(bot, format, sandboxed=not unavailable)
+    host = _host(Target(data), sandbox_path or [])
+    name, record, warnings = _play(bot, format, host, sandboxed=not unavailable)
     faults, timing = [fault for fault in record.faults if fault.side == 0], record.timings[0]
     if record.faults and not faults:
         raise ArenaError(f"the opponent failed, so try again: {record.faults[0].detail}")
+    if not faults and (warning := pace_warning(format, timing)):
+        warnings.append(warning)
     report: Document = {
         "name": name,
         "ok": not faults,
@@ -54,6 +66,8 @@ def check(
         "hands_won": record.hands_won,
         "startup_s": timing.startup_s,
         "turns": timing.turns,
+        "cpu_s": timing.cpu_s,
+        "wall_s": timing.wall_s,
         "mean_turn_ms": 1000 * timing.thinking_s / max(1, timing.turns),
         "slowest_batch_turn_ms": 1000 * timing.slowest_turn_s,
         "lowest_bank_s": min(timing.lowest_bank_s, format.bank_s),
@@ -68,7 +82,19 @@ def check(
         raise Exit(1)
 
 
-def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Record, list[str]]:
+def _host(target: Target, more_paths: list[Path]) -> Host:
+    """With the limits and tools of the data folder's settings, if it has any."""
+    for path in more_paths:
+        if not path.is_dir():
+            raise BadInput(f"--sandbox-path {path} is not a folder")
+    settings = target.settings()
+    shared = *settings.sandbox_paths, *(path.resolve() for path in more_paths)
+    return Host(settings.limits, True, (target.folder.path.absolute(),), shared, pin_cores=True)
+
+
+def _play(
+    argument: str, format: Format, host: Host, *, sandboxed: bool
+) -> tuple[str, Record, list[str]]:
     with scratch_folder() as folder, ExitStack() as stack:
         warnings = []
         if path := path_in(argument):
@@ -77,7 +103,7 @@ def _play(argument: str, format: Format, *, sandboxed: bool) -> tuple[str, Recor
             warnings = _requirements_warnings(files)
         else:
             bot = Version(built_in_named(argument), Source.BUILT_IN, sandboxed=sandboxed)
-        host = Host(allow_requirements=True, hidden=(folder,), pin_cores=True)
+        host = replace(host, hidden=(*host.hidden, folder))
         cache = BundleCache(folder, lambda _: files.chunks())
         match = Match((bot, Version("random", Source.BUILT_IN)), format)
 
@@ -115,11 +141,6 @@ def _print(report: Document, format: Format, no_sandbox_because: str | None) -> 
             "slowest batch"
         )
         say(f"Bank        never below {report['lowest_bank_s']:.1f} s of {format.bank_s:g} s")
-        if mean_ms > format.move_ms:
-            say(
-                "It is slower than its allowance, so a longer match would run it out of time.",
-                "yellow",
-            )
     for warning in report["warnings"]:
         say(f"Warning     {warning}", "yellow")
     for fault in report["faults"]:

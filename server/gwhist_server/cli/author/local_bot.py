@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from gwhist import Bot
-from gwhist._internal.driver import Driver, authors_traceback
+from gwhist._internal.driver import Driver, authors_traceback, describe_exit_call
 from gwhist._internal.loader import (
     PARAMETERS_FILE,
     BotNotFound,
@@ -30,7 +30,11 @@ from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.bundle import unpack
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
-from gwhist_server.hosting.requirements import missing_requirements, pip_install
+from gwhist_server.hosting.requirements import (
+    missing_requirements,
+    pip_install,
+    remove_what_the_sdk_needs,
+)
 from gwhist_server.text import quoted
 
 
@@ -88,7 +92,7 @@ def local_bot(argument: str, *, in_process: bool = False) -> Iterator[LocalBot]:
             make_bot = _load(script, scratch / PARAMETERS_FILE, files.name)
             yield LocalBot(*names, partial(Driver, make_bot), make_bot)
         except SystemExit as leaving:
-            raise ArenaError(f"{files.name} called exit({leaving.code!r})") from None
+            raise ArenaError(f"{files.name} stopped, as {describe_exit_call(leaving)}") from None
 
 
 def _install_requirements(files: Packed, folder: Path) -> None:
@@ -99,6 +103,7 @@ def _install_requirements(files: Packed, folder: Path) -> None:
     if done.returncode:
         remark(done.stderr.rstrip())
         raise ArenaError(f"the requirements of {files.name} could not be installed")
+    remove_what_the_sdk_needs(folder)
     sys.path.insert(0, str(folder))
     site.addsitedir(str(folder))
     paths = filter(None, (str(folder), os.environ.get("PYTHONPATH")))

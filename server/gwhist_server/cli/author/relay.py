@@ -39,20 +39,22 @@ class Relay:
             asking = self._link.start_match(start, self._bot.entry.startup_s, may_postpone=False)
             self.ready = self._runner.run(asking)
         except Forfeit as forfeit:
-            self.ready = Ready(key_hash=start.key_hash, failure=Failure(summary=forfeit.detail))
+            self.ready = Ready(key_hash=start.key_hash, failure=Failure(summary=self._why(forfeit)))
 
     def answer(self, batch: Batch) -> Answer:
         # A little longer than the arena waits, so that the arena's clock is the one that counts.
-        limit_s = (
-            batch.time_left + len(batch.turns) * self._format.move_ms / 1000 + self._grace_s + 1
-        )
+        allowance = len(batch.turns) * self._format.move_ms / 1000
+        limit_s = self._format.bank_s + 2 * allowance + self._grace_s + 1
         try:
             answer, _ = self._runner.run(self._link.ask(PlayResponse(batch=batch), limit_s))
         except Forfeit as forfeit:
             self._link.fail(forfeit)
-            answer = Answer(batch_failure=Failure(summary=forfeit.detail, crashed=True))
+            answer = Answer(batch_failure=Failure(summary=self._why(forfeit), crashed=True))
         answer.batch_id = batch.id
         return answer
+
+    def _why(self, forfeit: Forfeit) -> str:
+        return self._bot.explained(forfeit.kind, forfeit.detail)
 
     def finish(self, end: MatchEnd) -> None:
         with self._runner:

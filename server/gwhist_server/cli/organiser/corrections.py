@@ -67,6 +67,8 @@ def void(
             voided = ", ".join(done.correction.matches)
             say(f"Its tie, and any that followed from it, are played again in place of {voided}.")
             _play_out(client, [done.tournament])
+        else:
+            say("It is not played again. In a tournament, `gwhist rematch` does that.", "dim")
 
 
 @on_an_arena

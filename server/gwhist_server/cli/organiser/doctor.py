@@ -3,10 +3,15 @@
 import asyncio
 import os
 import platform
+import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
+
+import psutil
 
 import gwhist
 from gwhist import solver
@@ -18,7 +23,8 @@ from gwhist_server.cli.output.console import print_json, say
 from gwhist_server.cli.target import Target
 from gwhist_server.errors import ArenaError
 from gwhist_server.execution.cores import default_jobs, usable_cores
-from gwhist_server.hosting.sandbox import sandbox_problem
+from gwhist_server.hosting.cpu_meter import can_excuse
+from gwhist_server.hosting.sandbox import MIN_KERNEL, sandbox_problem
 from gwhist_server.rpc.listening import credentials_for
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
@@ -60,7 +66,13 @@ def _check_machine() -> Iterator[Check]:
         )
     else:
         yield Check("sandbox", True, "bubblewrap works, so submitted bots can be hosted")
+    if sys.platform == "linux":
+        yield _check_kernel(platform.release())
     cores = len(usable_cores())
+    load = psutil.getloadavg()[0]
+    if load > cores:
+        remedy = "stop other work before a rated tournament, as bots would think less"
+        yield Check("load", False, f"{load:.1f} processes want {counted(cores, 'core')}: {remedy}")
     if cores < 2:
         yield Check("cores", False, "a match's two bots share the only core: add one, or more time")
     elif not shutil.which("taskset"):
@@ -71,6 +83,18 @@ def _check_machine() -> Iterator[Check]:
         yield Check(
             "cores", True, f"{cores}, each bot on its own; --jobs defaults to {default_jobs()}"
         )
+
+
+def _check_kernel(release: str) -> Check:
+    if tuple(map(int, re.findall(r"\d+", release)[:2])) < MIN_KERNEL:
+        problem = "counts all bots' processes against each one's limit, so honest bots may fail"
+        return Check(
+            "kernel", False, f"{release} {problem}: use {'{}.{}'.format(*MIN_KERNEL)} or newer"
+        )
+    if not can_excuse():
+        problem = "does not say how long a process waits for a core, so that is charged to bots"
+        return Check("kernel", False, f"{release} {problem}: keep the machine free of other work")
+    return Check("kernel", True, release)
 
 
 def _check_folder(folder: DataFolder) -> Iterator[Check]:
@@ -97,6 +121,9 @@ def _check_settings(target: Target) -> Iterator[Check]:
         return
     file = target.folder.settings
     yield Check("settings", True, str(file) if file.exists() else "no file, so the defaults")
+    if settings.allow_requirements and not find_spec("pip"):
+        remedy = "install it there, as with `uv pip install pip`"
+        yield Check("requirements", False, f"{sys.executable} has no pip: {remedy}")
     if settings.db or target.folder.database.exists():
         try:
             yield Check("database", True, _describe_database(target.folder, settings.db))

@@ -11,7 +11,7 @@ from gwhist_server.cli.output.console import Styled, say, table
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import seat_of
-from gwhist_server.rpc.descriptions import luck_words
+from gwhist_server.rpc.descriptions import luck_words, time_words
 from gwhist_server.rpc.documents import score_of
 from gwhist_server.text import printable
 
@@ -23,7 +23,9 @@ def print_heading(record: pb.GetRecordResponse) -> None:
         "bold",
     )
     notes = "This match was voided." * match.voided, luck_words(match)
-    for line in filter(None, [*notes, *map(describe_fault, match.faults), match.note]):
+    for line in filter(
+        None, [*notes, time_words(match), *map(describe_fault, match.faults), match.note]
+    ):
         say(line)
 
 

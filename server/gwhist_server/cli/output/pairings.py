@@ -58,4 +58,12 @@ def _tie(tie: pb.Tie) -> list[str]:
         for name, seed, is_out in zip(tie.bots, tie.seeds, tie.disqualified, strict=True)
     )
     score = "{}-{}".format(*tie.hands_won) if any(tie.hands_won) else "-"
-    return [first, score, second, tie.winner, ", ".join(tie.matches)]
+    score = "no play" if tie.matches and not any(tie.hands_won) else score
+    is_out = tie.winner and tie.disqualified[list(tie.bots).index(tie.winner)]
+    return [
+        first,
+        score,
+        second,
+        tie.winner + " (disqualified)" * bool(is_out),
+        ", ".join(tie.matches),
+    ]

@@ -20,10 +20,12 @@ def watch_to_the_end(
     client: Client, started: pb.Tournament, as_json: bool, as_csv: bool, resuming: str | None = None
 ) -> None:
     """`resuming` says how to go on, if the tournament stops when this command does."""
+    is_new = started.state == pb.TOURNAMENT_STATE_UNFINISHED and not started.matches_done
+    is_open_ended = is_new and started.pairing == pb.PAIRING_PODIUM
     try:
         remark(
             f"Tournament {started.id}: {started.bots} bots, "
-            f"{'at most ' * (started.pairing == pb.PAIRING_PODIUM)}"
+            f"{'at most ' * is_open_ended}"
             f"{counted(started.matches_total, 'match', 'matches')} of "
             f"{Format.unpack(started.format).describe()}"
         )

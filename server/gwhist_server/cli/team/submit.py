@@ -76,8 +76,10 @@ def _send(
     with packed(path, client, alone=alone) as bot:
         chosen = bot.name if name is None else check_bot_name(name)
         remark(f"Sending {chosen} to be built and tried...")
+        script = "" if alone else bot.version().file_name  # A hand-in's may name a student.
         requests = (
-            pb.SubmitBotRequest(name=chosen, team=team, chunk=chunk) for chunk in bot.chunks()
+            pb.SubmitBotRequest(name=chosen, team=team, chunk=chunk, script_name=script)
+            for chunk in bot.chunks()
         )
         return chosen, client.SubmitBot(requests)
 
@@ -124,10 +126,13 @@ def _report(name: str, response: pb.SubmitBotResponse, as_json: bool) -> Documen
         known = "" if response.is_new else " (the same files as before)"
         team = f" for team {response.bot.team}" if response.bot.team else ""
         say(f"Entered {response.bot.name}{team}, version {response.bot.version}{known}.")
+    for warning in response.warnings:
+        remark(f"Warning for {name}: {warning}.")
     details = {"is_new": response.is_new, "problem": response.problem, "log": response.log}
     return {
         "name": name,
         "accepted": accepted,
         **(document(response.bot) if accepted else {}),
         **details,
+        "warnings": list(response.warnings),
     }

@@ -1,0 +1,49 @@
+"""Waits for a bot without charging it for delays that are not its own."""
+
+import asyncio
+import time
+from typing import Any, Protocol
+
+MAX_SLOWDOWN = 20
+"""However busy the machine, a wait ends after this many times its limit."""
+_SLICE_S = 0.1
+
+
+class Meter(Protocol):
+    """Knows how a process on this machine has fared."""
+
+    excused_s: float
+
+    def restart(self) -> None: ...
+
+    def cpu_s(self) -> float: ...
+
+    def excuse(self, waited_s: float, *, is_last_chance: bool) -> float: ...
+
+
+async def wait_fairly(
+    future: asyncio.Future[Any], limit_s: float, meter: Meter | None = None
+) -> float | None:
+    """The seconds to charge for the wait, or None if the limit ran out first.
+
+    Waiting in slices means that a stall of this process, however long, costs a bot one slice at
+    most. In the last slice, the time for which this process was itself busy is left out, because
+    the answer may have been waiting all along. The meter may refund earlier waits too, so the
+    result can be below zero.
+    """
+    charged = waited = 0.0
+    while charged < limit_s and waited < MAX_SLOWDOWN * limit_s:
+        length = min(_SLICE_S, limit_s - charged)
+        began, busy_before = time.perf_counter(), time.process_time()
+        await asyncio.wait([future], timeout=length)
+        spent = time.perf_counter() - began
+        if is_done := future.done():
+            spent = min(length, max(0.0, spent - (time.process_time() - busy_before)))
+        else:
+            spent = min(spent, 1.1 * length)
+        charged, waited = charged + spent, waited + spent
+        if meter:
+            charged -= meter.excuse(spent, is_last_chance=charged >= limit_s)
+        if is_done:
+            return charged
+    return None
