@@ -137,7 +137,7 @@ def _ready(folder: Path) -> Loan | None:
         described = json.loads(text := folder.with_suffix(".ready").read_text())
     except (OSError, ValueError):
         return None
-    manifest = Manifest(**{key: described[key] for key in asdict(Manifest())})
+    manifest = Manifest(**{key: described[key] for key in asdict(Manifest()).keys() & described})
     return Loan(Build(folder, manifest), text) if folder.exists() else None
 
 

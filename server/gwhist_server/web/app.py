@@ -63,7 +63,7 @@ def build_app(config: SiteConfig) -> FastAPI:
     for kind in (ArenaError, grpc.RpcError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(SecurityMiddleware, config)
+    app.add_middleware(SecurityMiddleware, config=config)
     return app
 
 
