@@ -1,7 +1,10 @@
 """Names, and making users' text safe to show."""
 
+import csv
+import io
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import PureWindowsPath
@@ -15,6 +18,9 @@ _NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{_NAME_LENGTH - 1}}}")
 PARAMETERS_IN_A_NAME = re.compile(r"[A-Za-z0-9_.,=-]{1,50}")
 # Control characters other than tab and newline, direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_FORMULA_STARTS = "=", "+", "-", "@", "\t", "\r"
+_PLAIN_NUMBER = re.compile(r"-(\d+([.,]\d+)?)?")  # Moodle writes a lone dash for no grade.
 
 
 def check_bot_name(name: str) -> str:
@@ -71,6 +77,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(items: Sequence[str], limit: int = 20) -> str:
+    more = f" and {len(items) - limit:,} more" * (len(items) > limit)
+    return ("; " if any("," in one for one in items[:limit]) else ", ").join(items[:limit]) + more
+
+
 def check_team_name(written: str) -> str:
     """The name with its spaces and accents in one standard form."""
     name = unicodedata.normalize("NFC", " ".join(written[:1000].split()))
@@ -102,11 +113,31 @@ def parse_time(written: str, what: str) -> datetime:
     )
 
 
+def utc(stored: str) -> str:
+    """A stored time, to the minute."""
+    return stored[:16].replace("T", " ")
+
+
 def database_label(url: str) -> str:
     """Which database a URL names, with no password, whether before the host or in the query."""
     parts = urlsplit(url.strip())
     sockets = parse_qs(parts.query).get("host", [])
     return f"postgresql://{parts.netloc.rpartition('@')[2] or ''.join(sockets)}{parts.path}"
+
+
+def csv_text(rows: Iterable[Sequence[object]], separator: str = ",", newline: str = "\n") -> str:
+    """With no cell that a spreadsheet would run as a formula."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=newline)
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        is_formula = value.startswith(_FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(value)
+        return printable(f"'{value}" if is_formula else value)
+    return str(value).lower() if isinstance(value, bool) else value
 
 
 def percent(part: float, whole: float) -> str:

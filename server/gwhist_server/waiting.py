@@ -18,7 +18,7 @@ class Meter(Protocol):
 
     def cpu_s(self) -> float: ...
 
-    def excuse(self, waited_s: float, *, is_last_chance: bool) -> float: ...
+    def excuse(self, waited_s: float, *, is_answered: bool, is_last_chance: bool) -> float: ...
 
 
 async def wait_fairly(
@@ -43,7 +43,7 @@ async def wait_fairly(
             spent = min(spent, 1.1 * length)
         charged, waited = charged + spent, waited + spent
         if meter:
-            charged -= meter.excuse(spent, is_last_chance=charged >= limit_s)
+            charged -= meter.excuse(spent, is_answered=is_done, is_last_chance=charged >= limit_s)
         if is_done:
             return charged
     return None

@@ -17,8 +17,13 @@ from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
 pytestmark = pytest.mark.xdist_group("access")
 
 OK, WHO, NO = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED"
-# For: no token, a wrong one, another team's, the owner's, the organiser's.
-PUBLIC, OWNER, ORGANISER = [OK, WHO, OK, OK, OK], [WHO, WHO, NO, OK, OK], [WHO, WHO, NO, NO, OK]
+# For: no token, a wrong one, another team's, the owner's, the staff's, the organiser's.
+PUBLIC, ORGANISER = [OK, WHO, OK, OK, OK, OK], [WHO, WHO, NO, NO, NO, OK]
+OWNER, READER, STAFF = (
+    [WHO, WHO, NO, OK, NO, OK],
+    [WHO, WHO, NO, OK, OK, OK],
+    [WHO, WHO, NO, NO, OK, OK],
+)
 BUNDLE = zipped({"bot.py": FIRST_LEGAL})
 CALLS = {
     "GetIdentity": (PUBLIC, {}),
@@ -31,9 +36,9 @@ CALLS = {
     "GetTournament": (PUBLIC, {"id": "1"}),
     "WatchTournament": (PUBLIC, {"id": "1"}),
     "ListTournaments": (PUBLIC, {}),
-    "GetLogs": (OWNER, {"match": "1"}),
+    "GetLogs": (READER, {"match": "1"}),
     "SubmitBot": (OWNER, {"name": "mine", "team": "owner", "chunk": BUNDLE}),
-    "DownloadBot": (OWNER, {"name": "mine"}),
+    "DownloadBot": (READER, {"name": "mine"}),
     "Challenge": (OWNER, {"bot": "mine", "opponent": "random", "hands": 1}),
     "WithdrawBot": (OWNER, {"name": "mine"}),
     "RollBackBot": (OWNER, {"name": "mine", "version": None}),
@@ -48,12 +53,19 @@ CALLS = {
     "VoidTournament": (ORGANISER, {"id": "2"}),
     "EnterBuiltIn": (ORGANISER, {"name": "greedy"}),
     "AddTeams": (ORGANISER, {"names": ["spare"]}),
-    "ListTeams": (ORGANISER, {}),
+    "ListTeams": (STAFF, {}),
     "DisqualifyTeam": (ORGANISER, {"name": "spare", "reason": {"text": "a test"}}),
     "ReinstateTeam": (ORGANISER, {"name": "spare"}),
     "VoidMatch": (ORGANISER, {"match": "1"}),
     "Rematch": (ORGANISER, {"tournament": "1", "bot": "mine"}),
-    "ListCorrections": (ORGANISER, {}),
+    "ListCorrections": (STAFF, {}),
+    "ListHistory": (READER, {"team": "owner"}),
+    "ImportRoster": (ORGANISER, {"entries": [{"team": "spare", "member": {"name": "Ann"}}]}),
+    "ExtendDeadline": (ORGANISER, {"team": "spare"}),
+    "JoinArena": ([NO, WHO, NO, NO, NO, NO], {"team": "new", "code": ""}),
+    "AddStaff": (ORGANISER, {"name": "second"}),
+    "ListStaff": (ORGANISER, {}),
+    "RemoveStaff": (ORGANISER, {"name": "second"}),
     "RotateToken": (ORGANISER, {"team": "spare"}),
     "RemoveTeam": (ORGANISER, {"name": "spare"}),
     "PlayDuel": (ORGANISER, {"bots": [{"name": "random"}] * 2, "format": {"hands": 1}}),
@@ -75,7 +87,8 @@ def statuses(server, name, fields):
 def server(shared):
     server = Server(shared)
     organiser = server.organiser.RotateToken(pb.RotateTokenRequest(organiser=True)).team.token
-    server.tokens = ["", "gw_wrong", server.team("other"), server.team("owner"), organiser]
+    staff = server.organiser.AddStaff(pb.AddStaffRequest(name="first")).token
+    server.tokens = ["", "gw_wrong", server.team("other"), server.team("owner"), staff, organiser]
     server.version = server.submit(server.tokens[3], "mine").bot.version
     server.finish(server.begin("mine", "random"))
     return server
@@ -97,7 +110,7 @@ def test_the_bot_stream(server):
         )
 
     assert play(server.tokens[3]) == OK
-    assert [play(token) for token in server.tokens] == [WHO, WHO, NO, OK, NO]
+    assert [play(token) for token in server.tokens] == [WHO, WHO, NO, OK, NO, NO]
 
 
 def test_a_team_reads_only_its_own_log_and_tokens_are_not_stored(server):

@@ -150,6 +150,7 @@ def test_a_command_waits_for_a_serve_that_is_starting(here):
 
 def test_the_arena_stops_with_a_traceback_if_its_scheduler_dies(here, monkeypatch):
     monkeypatch.setattr(TournamentQueue, "count_absence", lambda *_: 1 / 0)
+    (here.path / "gwhist-data").mkdir()
     printed = here.run("tournament", "random", "greedy", status=1).stderr
     assert "ZeroDivisionError" in printed and printed.endswith("the scheduler failed\n")
     assert here.json("tournaments")[0]["state"] == "unfinished"

@@ -1,47 +1,16 @@
-"""Rosters and settings, as people really save them."""
+"""Settings, as people really save them."""
 
 from datetime import UTC, datetime
 
 import pytest
 
 from gwhist_server.arena.settings import load_settings
-from gwhist_server.cli.organiser.roster import read_roster
 from gwhist_server.errors import BadInput
 
 
 def saved(tmp_path, text):
     (tmp_path / "file").write_bytes(text.encode() if isinstance(text, str) else text)
     return tmp_path / "file"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'team\nZoë\n"A, B"\n',
-        "\ufeffTEAM NAME;Mail\r\nZoë;z\r\n;\r\n\r\nA, B;a\r\n",
-        "Card games, autumn\n\nName\tGroup\nx\t Zoe\u0308 \ny\tA,  B",
-        'sep=,\r,name,\r,Zoë,\r,name,\r, "A, B",\r',
-    ],
-)
-def test_rosters(tmp_path, text):
-    assert read_roster(saved(tmp_path, text)).teams == ["Zoë", "A, B"]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("red\nblue", "no column headed"),
-        ("team\n", "no team below"),
-        ("team\nA, B", "line 2 has more cells"),
-        ("team,mail\nred,r\n,x", "line 3 has no team"),
-        ('team\n"red\nblue\ngreen', "quote unclosed"),
-        ("team\nZoë".encode("cp1252"), "not UTF-8"),
-        (b"PK\x03\x04", "workbook"),
-    ],
-)
-def test_an_unclear_roster_is_explained(tmp_path, text, cause):
-    with pytest.raises(BadInput, match=cause):
-        read_roster(saved(tmp_path, text))
 
 
 @pytest.mark.parametrize("deadline", ["2030-01-31T23:00:00Z", '"2030-02-01 00:00+01:00"'])

@@ -135,6 +135,7 @@ def test_a_wrong_cluster_is_explained_before_anything_is_scheduled(here, monkeyp
     assert "--cluster-cert" in here.refused("tournament", "--cluster", "h:1", "--cluster-ca", "x")
     with socket.create_server(("127.0.0.1", 0)) as silent:
         option = "--cluster", f"127.0.0.1:{silent.getsockname()[1]}"
+        (here.path / "gwhist-data").mkdir(exist_ok=True)
         for command, status in ((["tournament"], 130), (["serve", "--listen", "127.0.0.1:0"], 0)):
             waiting = here.start(*command, *option)
             with silent.accept()[0]:

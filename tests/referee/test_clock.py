@@ -85,7 +85,7 @@ def test_a_wait_ends_even_if_all_of_it_is_excused():
     class Starved:
         excused_s = 0
 
-        def excuse(self, waited_s, is_last_chance):
+        def excuse(self, waited_s, **_):
             self.excused_s += waited_s
             return waited_s
 

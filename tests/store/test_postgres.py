@@ -114,3 +114,20 @@ def test_a_database_that_stalls_pauses_the_tournament(here, postgres, monkeypatc
         updates = server.watch(server.begin("random", "greedy", cycles=2))
         next(update for update in updates if "does not answer" in update.waiting_for)
     assert list(updates)[-1].matches_done == len(server.matches()) == 2
+
+
+def test_a_backup_restores_into_postgresql_and_goes_on(here, postgres):
+    here.run("team", "add", "a")
+    here.run("submit", here.bot("mine"), "--team", "a")
+    here.run("tournament", "mine", "random", "--hands", 2)
+    here.run("backup", "copy")
+    there = "--data", "grown", "--db", postgres.new_database()
+    here.run("restore", "copy", *there)
+    for command in (["standings"], ["team", "list"], ["history"], ["replay", 1]):
+        assert here.json(*command, *there) == here.json(*command)
+    assert (
+        here.json("tournament", "mine", "greedy", "--hands", 1, *there)["matches"][0]["id"] == "2"
+    )
+    assert "holds an arena already" in here.refused("restore", "copy", *there, status=1)
+    here.run("team", "remove", "a", "--purge", *there)
+    assert "mine" not in here.run("matches", *there).stdout

@@ -696,20 +696,184 @@ class GetIdentityRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class GetIdentityResponse(_message.Message):
-    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files")
+    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files", "staff", "members", "can_join")
     ORGANISER_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
     RELEASE_FIELD_NUMBER: _ClassVar[int]
     UNPACKED_MB_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
+    STAFF_FIELD_NUMBER: _ClassVar[int]
+    MEMBERS_FIELD_NUMBER: _ClassVar[int]
+    CAN_JOIN_FIELD_NUMBER: _ClassVar[int]
     organiser: bool
     team: str
     deadline: str
     release: str
     unpacked_mb: int
     files: int
-    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ...) -> None: ...
+    staff: str
+    members: _containers.RepeatedCompositeFieldContainer[Member]
+    can_join: bool
+    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ..., staff: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., can_join: _Optional[bool] = ...) -> None: ...
+
+class Member(_message.Message):
+    __slots__ = ("name", "email", "login", "ids")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    EMAIL_FIELD_NUMBER: _ClassVar[int]
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    email: str
+    login: str
+    ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., email: _Optional[str] = ..., login: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class RosterEntry(_message.Message):
+    __slots__ = ("team", "member")
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_FIELD_NUMBER: _ClassVar[int]
+    team: str
+    member: Member
+    def __init__(self, team: _Optional[str] = ..., member: _Optional[_Union[Member, _Mapping]] = ...) -> None: ...
+
+class ImportRosterRequest(_message.Message):
+    __slots__ = ("entries", "individual", "dry_run")
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    INDIVIDUAL_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    entries: _containers.RepeatedCompositeFieldContainer[RosterEntry]
+    individual: bool
+    dry_run: bool
+    def __init__(self, entries: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., individual: _Optional[bool] = ..., dry_run: _Optional[bool] = ...) -> None: ...
+
+class ImportedTeam(_message.Message):
+    __slots__ = ("name", "token", "members", "is_new")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    MEMBERS_FIELD_NUMBER: _ClassVar[int]
+    IS_NEW_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    token: str
+    members: _containers.RepeatedCompositeFieldContainer[Member]
+    is_new: bool
+    def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., is_new: _Optional[bool] = ...) -> None: ...
+
+class ImportRosterResponse(_message.Message):
+    __slots__ = ("teams", "entry_teams", "members_added", "moved")
+    TEAMS_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_TEAMS_FIELD_NUMBER: _ClassVar[int]
+    MEMBERS_ADDED_FIELD_NUMBER: _ClassVar[int]
+    MOVED_FIELD_NUMBER: _ClassVar[int]
+    teams: _containers.RepeatedCompositeFieldContainer[ImportedTeam]
+    entry_teams: _containers.RepeatedScalarFieldContainer[str]
+    members_added: int
+    moved: _containers.RepeatedCompositeFieldContainer[RosterEntry]
+    def __init__(self, teams: _Optional[_Iterable[_Union[ImportedTeam, _Mapping]]] = ..., entry_teams: _Optional[_Iterable[str]] = ..., members_added: _Optional[int] = ..., moved: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ...) -> None: ...
+
+class ExtendDeadlineRequest(_message.Message):
+    __slots__ = ("team", "time")
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    team: str
+    time: str
+    def __init__(self, team: _Optional[str] = ..., time: _Optional[str] = ...) -> None: ...
+
+class ExtendDeadlineResponse(_message.Message):
+    __slots__ = ("deadline",)
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    deadline: str
+    def __init__(self, deadline: _Optional[str] = ...) -> None: ...
+
+class HistoryEntry(_message.Message):
+    __slots__ = ("at", "team", "action", "bot", "version", "late", "refused", "problem", "by_organiser")
+    AT_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    LATE_FIELD_NUMBER: _ClassVar[int]
+    REFUSED_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    BY_ORGANISER_FIELD_NUMBER: _ClassVar[int]
+    at: str
+    team: str
+    action: str
+    bot: str
+    version: str
+    late: bool
+    refused: bool
+    problem: str
+    by_organiser: bool
+    def __init__(self, at: _Optional[str] = ..., team: _Optional[str] = ..., action: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., late: _Optional[bool] = ..., refused: _Optional[bool] = ..., problem: _Optional[str] = ..., by_organiser: _Optional[bool] = ...) -> None: ...
+
+class ListHistoryRequest(_message.Message):
+    __slots__ = ("team",)
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    team: str
+    def __init__(self, team: _Optional[str] = ...) -> None: ...
+
+class ListHistoryResponse(_message.Message):
+    __slots__ = ("entries",)
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    entries: _containers.RepeatedCompositeFieldContainer[HistoryEntry]
+    def __init__(self, entries: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ...) -> None: ...
+
+class JoinArenaRequest(_message.Message):
+    __slots__ = ("code", "team")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    team: str
+    def __init__(self, code: _Optional[str] = ..., team: _Optional[str] = ...) -> None: ...
+
+class JoinArenaResponse(_message.Message):
+    __slots__ = ("team",)
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    team: TeamToken
+    def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ...) -> None: ...
+
+class Staff(_message.Message):
+    __slots__ = ("name", "created_at")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    created_at: str
+    def __init__(self, name: _Optional[str] = ..., created_at: _Optional[str] = ...) -> None: ...
+
+class AddStaffRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class AddStaffResponse(_message.Message):
+    __slots__ = ("name", "token")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    token: str
+    def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
+
+class ListStaffRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListStaffResponse(_message.Message):
+    __slots__ = ("staff",)
+    STAFF_FIELD_NUMBER: _ClassVar[int]
+    staff: _containers.RepeatedCompositeFieldContainer[Staff]
+    def __init__(self, staff: _Optional[_Iterable[_Union[Staff, _Mapping]]] = ...) -> None: ...
+
+class RemoveStaffRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RemoveStaffResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class TeamToken(_message.Message):
     __slots__ = ("name", "token")
@@ -734,26 +898,32 @@ class AddTeamsResponse(_message.Message):
     def __init__(self, teams: _Optional[_Iterable[_Union[TeamToken, _Mapping]]] = ...) -> None: ...
 
 class Team(_message.Message):
-    __slots__ = ("name", "bots", "created_at", "disqualified")
+    __slots__ = ("name", "bots", "created_at", "disqualified", "members", "extension")
     NAME_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
     DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
+    MEMBERS_FIELD_NUMBER: _ClassVar[int]
+    EXTENSION_FIELD_NUMBER: _ClassVar[int]
     name: str
     bots: _containers.RepeatedScalarFieldContainer[str]
     created_at: str
     disqualified: bool
-    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ..., disqualified: _Optional[bool] = ...) -> None: ...
+    members: _containers.RepeatedCompositeFieldContainer[Member]
+    extension: str
+    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ..., disqualified: _Optional[bool] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., extension: _Optional[str] = ...) -> None: ...
 
 class ListTeamsRequest(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
 class ListTeamsResponse(_message.Message):
-    __slots__ = ("teams",)
+    __slots__ = ("teams", "without_team")
     TEAMS_FIELD_NUMBER: _ClassVar[int]
+    WITHOUT_TEAM_FIELD_NUMBER: _ClassVar[int]
     teams: _containers.RepeatedCompositeFieldContainer[Team]
-    def __init__(self, teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ...) -> None: ...
+    without_team: _containers.RepeatedCompositeFieldContainer[Member]
+    def __init__(self, teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ..., without_team: _Optional[_Iterable[_Union[Member, _Mapping]]] = ...) -> None: ...
 
 class RotateTokenRequest(_message.Message):
     __slots__ = ("team", "organiser")
@@ -770,10 +940,12 @@ class RotateTokenResponse(_message.Message):
     def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ...) -> None: ...
 
 class RemoveTeamRequest(_message.Message):
-    __slots__ = ("name",)
+    __slots__ = ("name", "purge")
     NAME_FIELD_NUMBER: _ClassVar[int]
+    PURGE_FIELD_NUMBER: _ClassVar[int]
     name: str
-    def __init__(self, name: _Optional[str] = ...) -> None: ...
+    purge: bool
+    def __init__(self, name: _Optional[str] = ..., purge: _Optional[bool] = ...) -> None: ...
 
 class RemoveTeamResponse(_message.Message):
     __slots__ = ()
@@ -794,18 +966,20 @@ class Entrant(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
-    __slots__ = ("name", "team", "chunk", "file_name", "script_name")
+    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     SCRIPT_NAME_FIELD_NUMBER: _ClassVar[int]
+    LATE_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     chunk: bytes
     file_name: str
     script_name: str
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ...) -> None: ...
+    late: bool
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
     __slots__ = ("bot", "is_new", "problem", "log", "warnings")

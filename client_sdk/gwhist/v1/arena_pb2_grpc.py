@@ -105,6 +105,41 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsResponse.FromString,
                 _registered_method=True)
+        self.ImportRoster = channel.stream_unary(
+                '/gwhist.v1.ArenaService/ImportRoster',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterResponse.FromString,
+                _registered_method=True)
+        self.ExtendDeadline = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ExtendDeadline',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineResponse.FromString,
+                _registered_method=True)
+        self.ListHistory = channel.unary_stream(
+                '/gwhist.v1.ArenaService/ListHistory',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryResponse.FromString,
+                _registered_method=True)
+        self.JoinArena = channel.unary_unary(
+                '/gwhist.v1.ArenaService/JoinArena',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.JoinArenaRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.JoinArenaResponse.FromString,
+                _registered_method=True)
+        self.AddStaff = channel.unary_unary(
+                '/gwhist.v1.ArenaService/AddStaff',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.AddStaffRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.AddStaffResponse.FromString,
+                _registered_method=True)
+        self.ListStaff = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ListStaff',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ListStaffRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListStaffResponse.FromString,
+                _registered_method=True)
+        self.RemoveStaff = channel.unary_unary(
+                '/gwhist.v1.ArenaService/RemoveStaff',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.RemoveStaffRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.RemoveStaffResponse.FromString,
+                _registered_method=True)
         self.GetRatings = channel.unary_unary(
                 '/gwhist.v1.ArenaService/GetRatings',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.GetRatingsRequest.SerializeToString,
@@ -306,7 +341,56 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListCorrections(self, request, context):
-        """Organiser. Oldest first.
+        """Organiser or staff. Oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportRoster(self, request_iterator, context):
+        """Organiser. Adds a roster's teams, and adds or moves their members. All or nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExtendDeadline(self, request, context):
+        """Organiser. Gives one team a deadline of its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListHistory(self, request, context):
+        """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JoinArena(self, request, context):
+        """Anyone with the join code. Makes a team.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddStaff(self, request, context):
+        """Organiser. A staff token reads all teams, code, logs and results, and changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListStaff(self, request, context):
+        """Organiser.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveStaff(self, request, context):
+        """Organiser.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -526,6 +610,41 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.ListCorrections,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.ListCorrectionsResponse.SerializeToString,
+            ),
+            'ImportRoster': grpc.stream_unary_rpc_method_handler(
+                    servicer.ImportRoster,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterResponse.SerializeToString,
+            ),
+            'ExtendDeadline': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExtendDeadline,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineResponse.SerializeToString,
+            ),
+            'ListHistory': grpc.unary_stream_rpc_method_handler(
+                    servicer.ListHistory,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryResponse.SerializeToString,
+            ),
+            'JoinArena': grpc.unary_unary_rpc_method_handler(
+                    servicer.JoinArena,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.JoinArenaRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.JoinArenaResponse.SerializeToString,
+            ),
+            'AddStaff': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddStaff,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.AddStaffRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.AddStaffResponse.SerializeToString,
+            ),
+            'ListStaff': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListStaff,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListStaffRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ListStaffResponse.SerializeToString,
+            ),
+            'RemoveStaff': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveStaff,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.RemoveStaffRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.RemoveStaffResponse.SerializeToString,
             ),
             'GetRatings': grpc.unary_unary_rpc_method_handler(
                     servicer.GetRatings,
@@ -1007,6 +1126,195 @@ class ArenaService:
             '/gwhist.v1.ArenaService/ListCorrections',
             gwhist_dot_v1_dot_arena__pb2.ListCorrectionsRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.ListCorrectionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportRoster(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/gwhist.v1.ArenaService/ImportRoster',
+            gwhist_dot_v1_dot_arena__pb2.ImportRosterRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ImportRosterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExtendDeadline(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ExtendDeadline',
+            gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ListHistory',
+            gwhist_dot_v1_dot_arena__pb2.ListHistoryRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ListHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JoinArena(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/JoinArena',
+            gwhist_dot_v1_dot_arena__pb2.JoinArenaRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.JoinArenaResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddStaff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/AddStaff',
+            gwhist_dot_v1_dot_arena__pb2.AddStaffRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.AddStaffResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListStaff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ListStaff',
+            gwhist_dot_v1_dot_arena__pb2.ListStaffRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ListStaffResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveStaff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/RemoveStaff',
+            gwhist_dot_v1_dot_arena__pb2.RemoveStaffRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.RemoveStaffResponse.FromString,
             options,
             channel_credentials,
             insecure,

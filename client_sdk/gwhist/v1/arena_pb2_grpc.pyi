@@ -58,7 +58,21 @@ class ArenaServiceStub:
     ReinstateTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ReinstateTeamRequest, _arena_pb2.ReinstateTeamResponse]
     """Organiser. Undoes that. Tournaments go on with the matches that it missed."""
     ListCorrections: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListCorrectionsRequest, _arena_pb2.ListCorrectionsResponse]
-    """Organiser. Oldest first."""
+    """Organiser or staff. Oldest first."""
+    ImportRoster: _grpc.StreamUnaryMultiCallable[_arena_pb2.ImportRosterRequest, _arena_pb2.ImportRosterResponse]
+    """Organiser. Adds a roster's teams, and adds or moves their members. All or nothing."""
+    ExtendDeadline: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ExtendDeadlineRequest, _arena_pb2.ExtendDeadlineResponse]
+    """Organiser. Gives one team a deadline of its own."""
+    ListHistory: _grpc.UnaryStreamMultiCallable[_arena_pb2.ListHistoryRequest, _arena_pb2.ListHistoryResponse]
+    """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own."""
+    JoinArena: _grpc.UnaryUnaryMultiCallable[_arena_pb2.JoinArenaRequest, _arena_pb2.JoinArenaResponse]
+    """Anyone with the join code. Makes a team."""
+    AddStaff: _grpc.UnaryUnaryMultiCallable[_arena_pb2.AddStaffRequest, _arena_pb2.AddStaffResponse]
+    """Organiser. A staff token reads all teams, code, logs and results, and changes nothing."""
+    ListStaff: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListStaffRequest, _arena_pb2.ListStaffResponse]
+    """Organiser."""
+    RemoveStaff: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RemoveStaffRequest, _arena_pb2.RemoveStaffResponse]
+    """Organiser."""
     GetRatings: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetRatingsRequest, _arena_pb2.GetRatingsResponse]
     """Public. The leaderboard."""
     GetBot: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetBotRequest, _arena_pb2.GetBotResponse]
@@ -222,7 +236,63 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.ListCorrectionsRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.ListCorrectionsResponse:
-        """Organiser. Oldest first."""
+        """Organiser or staff. Oldest first."""
+
+    @_abc_1.abstractmethod
+    def ImportRoster(
+        self,
+        request_iterator: _abc.Iterator[_arena_pb2.ImportRosterRequest],
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ImportRosterResponse:
+        """Organiser. Adds a roster's teams, and adds or moves their members. All or nothing."""
+
+    @_abc_1.abstractmethod
+    def ExtendDeadline(
+        self,
+        request: _arena_pb2.ExtendDeadlineRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ExtendDeadlineResponse:
+        """Organiser. Gives one team a deadline of its own."""
+
+    @_abc_1.abstractmethod
+    def ListHistory(
+        self,
+        request: _arena_pb2.ListHistoryRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_arena_pb2.ListHistoryResponse]:
+        """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own."""
+
+    @_abc_1.abstractmethod
+    def JoinArena(
+        self,
+        request: _arena_pb2.JoinArenaRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.JoinArenaResponse:
+        """Anyone with the join code. Makes a team."""
+
+    @_abc_1.abstractmethod
+    def AddStaff(
+        self,
+        request: _arena_pb2.AddStaffRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.AddStaffResponse:
+        """Organiser. A staff token reads all teams, code, logs and results, and changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ListStaff(
+        self,
+        request: _arena_pb2.ListStaffRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ListStaffResponse:
+        """Organiser."""
+
+    @_abc_1.abstractmethod
+    def RemoveStaff(
+        self,
+        request: _arena_pb2.RemoveStaffRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.RemoveStaffResponse:
+        """Organiser."""
 
     @_abc_1.abstractmethod
     def GetRatings(

@@ -27,6 +27,14 @@ class Caller:
     token_hash: str = ""
     called_at: float = 0
     """When the call began, as `time.time` gives it. Deadlines go by this."""
+    extension: str = ""
+    """Its team's own deadline."""
+    staff: str = ""
+    """The name, for one who may read everything and change nothing."""
+
+    @property
+    def reads_all(self) -> bool:
+        return self.is_organiser or bool(self.staff)
 
     def require_results(self) -> None:
         if not self.may_look and self.team_id is not None:
@@ -34,10 +42,21 @@ class Caller:
         if not self.may_look:
             raise Unauthenticated(f"the organiser has closed the results, so {_NO_TOKEN}")
 
+    def require_token(self) -> None:
+        if not self.reads_all and self.team_id is None:
+            raise Unauthenticated(_NO_TOKEN)
+
     def require_team(self) -> None:
         """The organiser passes too."""
-        if not self.is_organiser and self.team_id is None:
-            raise Unauthenticated(_NO_TOKEN)
+        self.require_token()
+        if self.staff:
+            raise Forbidden("your token is a staff member's, which can only read")
+
+    def require_staff(self) -> None:
+        """The organiser passes too."""
+        self.require_token()
+        if not self.reads_all:
+            raise Forbidden("only the organiser and staff may do this, and your token is a team's")
 
     def require_organiser(self) -> None:
         self.require_team()
@@ -46,6 +65,10 @@ class Caller:
 
     def owns(self, team_id: int | None) -> bool:
         return self.is_organiser or (team_id is not None and team_id == self.team_id)
+
+    def may_read(self, team_id: int | None) -> bool:
+        """That team's code and logs."""
+        return self.reads_all or self.owns(team_id)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from gwhist_server.arena.access import (
 from gwhist_server.arena.boards import Boards
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.inbox import Inbox
+from gwhist_server.arena.live_settings import LiveSettings
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import Quotas
 from gwhist_server.arena.settings import Audience, Settings
@@ -27,7 +28,7 @@ from gwhist_server.execution.executor import Executor
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.scheduling.scheduler import Scheduler
-from gwhist_server.store import facts, teams
+from gwhist_server.store import facts, staff, teams
 from gwhist_server.store.database import Database
 from gwhist_server.tasks import Supervisor
 
@@ -35,7 +36,7 @@ from gwhist_server.tasks import Supervisor
 @dataclass(frozen=True)
 class Arena:
     folder: DataFolder
-    settings: Settings
+    live_settings: LiveSettings
     is_private: bool
     """It serves one command, so other users of this machine may see nothing."""
     database: Database
@@ -56,6 +57,10 @@ class Arena:
     """Held while a tournament is started, resumed, stopped or corrected."""
     local_token: str = field(default_factory=new_token, repr=False)
 
+    @property
+    def settings(self) -> Settings:
+        return self.live_settings.current
+
     def identify(self, token: str) -> Caller:
         results = self.settings.results
         if not token:
@@ -64,12 +69,17 @@ class Arena:
             return LOCAL_ORGANISER
         with self.database.read() as db:
             if team := teams.with_token(db, token_hash(token)):
-                may_look = results != Audience.ORGANISER
                 return Caller(
-                    may_look, team_id=team.id, team=team.name, token_hash=token_hash(token)
+                    may_look=results != Audience.ORGANISER,
+                    team_id=team.id,
+                    team=team.name,
+                    token_hash=token_hash(token),
+                    extension=team.extension,
                 )
             if facts.get(db, ORGANISER_TOKEN) == token_hash(token):
                 return Caller(may_look=True, is_organiser=True)
+            if name := staff.name_for(db, token_hash(token)):
+                return Caller(may_look=True, staff=name)
         raise Unauthenticated(
             "this arena does not know that token: check it, or ask the organiser for a new one"
         )

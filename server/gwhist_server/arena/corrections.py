@@ -13,11 +13,10 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import check_can_run
-from gwhist_server.arena.teams import find_team
 from gwhist_server.arena.tournaments import pack_tournament, resume, tally_of
 from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.tournament import State, Tournament
-from gwhist_server.model.version import Version
+from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Fixture
 from gwhist_server.store import bots, corrections, counted, teams, tournaments
@@ -99,10 +98,12 @@ async def rematch(arena: Arena, caller: Caller, request: pb.RematchRequest) -> p
 
     def check(db: Connection) -> _Change:
         tournament = lookup.given_tournament(db, caller, request.tournament)
-        bot = _in_field(tournaments.field_of(db, tournament.id), request.bot, tournament)
+        field = tournaments.field_of(db, tournament.id)
+        bot = _in_field(field, request.bot, tournament)
+        erased = {one.id for one in field if one.source == Source.ERASED}
 
         def its_own(played: Set[Fixture]) -> set[Fixture]:
-            return {one for one in played if bot.id in one[1:]}
+            return {one for one in played if bot.id in one[1:] and erased.isdisjoint(one[1:])}
 
         if not its_own(tally_of(db, tournament.id).results.keys()):
             raise ArenaError(f"{bot.name} has no result in tournament {tournament.id} yet")
@@ -140,6 +141,10 @@ def _replay(
     field = tournaments.field_of(db, tournament.id)
     for version in field:
         check_can_run(arena, version)
+        if version.source == Source.ERASED and pairing_of(tournament).needs_every_result:
+            raise ArenaError(
+                f"a team of tournament {tournament.id} is purged, so its bracket stands"
+            )
 
     def apply(db: Connection) -> list[int]:
         tally = tally_of(db, tournament.id)  # More may have been played since the check.
@@ -181,13 +186,13 @@ async def reinstate_team(
 async def _tell_its_bots(arena: Arena, name: str, notice: str) -> None:
     def find() -> int:
         with arena.database.read() as db:
-            return find_team(db, name).id
+            return lookup.team(db, name).id
 
     arena.scheduler.lobby.notify_team(await asyncio.to_thread(find), notice)
 
 
 def _set_disqualified(db: Connection, name: str, disqualified: bool) -> _Change:
-    team = find_team(db, name)
+    team = lookup.team(db, name)
     if team.disqualified == disqualified:
         raise ArenaError(f"team {team.name} is {'already' if disqualified else 'not'} disqualified")
 
@@ -203,7 +208,7 @@ def _set_disqualified(db: Connection, name: str, disqualified: bool) -> _Change:
 def list_corrections(
     arena: Arena, caller: Caller, request: pb.ListCorrectionsRequest
 ) -> pb.ListCorrectionsResponse:
-    caller.require_organiser()
+    caller.require_staff()
     with arena.database.read() as db:
         found = corrections.every(db)
     return pb.ListCorrectionsResponse(corrections=[pb.Correction(**c._asdict()) for c in found])

@@ -8,8 +8,10 @@ from sqlalchemy import Connection
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
 from gwhist_server.arena import field, lookup
-from gwhist_server.arena.access import Caller, logging_refusal
+from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
+from gwhist_server.arena.deadlines import check_deadline
+from gwhist_server.arena.history import note_done, noting_refusal
 from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.version import Source, Status, Version
 from gwhist_server.store import bots, teams
@@ -21,15 +23,6 @@ _NAMES_FOR_EACH_BOT = 10
 log = logging.getLogger(__name__)
 
 
-def check_deadline(arena: Arena, caller: Caller) -> None:
-    closes_at = arena.settings.closes_at
-    if closes_at and not caller.is_organiser and caller.called_at > closes_at.timestamp():
-        raise ArenaError(
-            f"the deadline passed at {closes_at:%Y-%m-%d %H:%M %Z}, so bots can no longer be "
-            "entered or changed: ask the organiser"
-        )
-
-
 def claim_name(
     arena: Arena, db: Connection, caller: Caller, name: str, team_id: int | None
 ) -> int | None:
@@ -39,7 +32,7 @@ def claim_name(
     """
     if check_bot_name(name).lower() in BUILT_INS:
         raise BadInput(f"{name} is a built-in's name: choose another with --name")
-    known = bots.current(db, name)
+    known = None if bots.is_abandoned(db, name) else bots.current(db, name)
     holder = known.team_id if known else None
     is_entered = known is not None and known.status == Status.ENTRANT
     if known and team_id is None and holder is not None:
@@ -72,9 +65,9 @@ def claim_name(
 def owned_versions(db: Connection, caller: Caller, name: str) -> list[Version]:
     """Those of the bot's versions that are the caller's. A name may have had other owners."""
     current = lookup.bot(db, caller, name)
-    if not caller.owns(current.team_id):
+    if not caller.may_read(current.team_id):
         raise Forbidden(f"{current.name} is not your team's bot")
-    return [version for version in bots.versions_of(db, name) if caller.owns(version.maker_id)]
+    return [version for version in bots.versions_of(db, name) if caller.may_read(version.maker_id)]
 
 
 def pack_entrant(arena: Arena, version: Version) -> pb.Entrant:
@@ -113,11 +106,15 @@ async def withdraw_bot(
     arena: Arena, caller: Caller, request: pb.WithdrawBotRequest
 ) -> pb.WithdrawBotResponse:
     def store() -> Version:
-        with logging_refusal(caller, "a withdrawal"), arena.database.write() as db:
+        with (
+            noting_refusal(arena, caller, "withdrawal", request.name),
+            arena.database.write() as db,
+        ):
             caller.require_team()
             check_deadline(arena, caller)
             version = owned_versions(db, caller, request.name)[-1]
             bots.withdraw(db, version)
+            note_done(db, caller, "withdrawal", version)
             return version
 
     version = await asyncio.to_thread(store)

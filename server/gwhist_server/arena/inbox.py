@@ -24,6 +24,7 @@ class Submission:
     file_name: str = ""
     """Set if the file is as its author saved it, and not packed by a command."""
     script_name: str = ""
+    late: bool = False
 
     @property
     def file(self) -> Path:
@@ -58,6 +59,19 @@ class Inbox:
         self._open[submission.caller.team_id] -= 1
         if not (keep and self._is_durable):
             shutil.rmtree(submission.folder, ignore_errors=True)
+
+    def has_any_from(self, team_ids: set[int]) -> bool:
+        return any(self._open[team_id] for team_id in team_ids)
+
+    def discard(self, team: str) -> None:
+        """Those of a team's that were kept for the next start."""
+        for file in self._folder.glob(f"*/{_DETAILS}"):
+            details = json.loads(file.read_bytes())
+            if team.casefold() in (
+                details["team"].casefold(),
+                details["caller"]["team"].casefold(),
+            ):
+                shutil.rmtree(file.parent, ignore_errors=True)
 
     def reopen(self) -> list[Submission]:
         """Those that an earlier run left, oldest first. Unfinished uploads are removed."""

@@ -21,7 +21,9 @@ async def run_ladder(arena: Arena) -> None:
     ladder.measures_luck = arena.settings.luck
     while True:
         began = time.monotonic()
-        if not arena.scheduler.has_tournaments:
+        if not arena.settings.ladder:
+            ladder.update(format, [], [], {})
+        elif not arena.scheduler.has_tournaments:
             with suppress(Unavailable):  # The scheduler reports a database that is away.
                 ladder.update(format, *await asyncio.to_thread(_read_board, arena))
         worked_s = time.monotonic() - began

@@ -10,8 +10,9 @@ from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.model.match import Result
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Version
-from gwhist_server.store import bots, matches, tournaments
-from gwhist_server.text import quoted
+from gwhist_server.store import bots, matches, teams, tournaments
+from gwhist_server.store.teams import Team
+from gwhist_server.text import check_team_name, quoted
 
 
 def number(text: str) -> int:
@@ -45,7 +46,7 @@ def versions(db: Connection, caller: Caller, text: str) -> list[Version]:
 
 
 def seen_by(db: Connection, caller: Caller, found: Iterable[Version]) -> list[Version]:
-    hidden = () if caller.is_organiser else tournaments.hidden_guests(db)
+    hidden = () if caller.reads_all else tournaments.hidden_guests(db)
     return [one for one in found if one.id not in hidden]
 
 
@@ -59,7 +60,7 @@ def labelled(among: Sequence[Version], label: str) -> Version:
 
 def match(db: Connection, caller: Caller, match_id: str) -> Result:
     found = matches.get(db, number(match_id))
-    if found and (caller.is_organiser or not found.is_hidden):
+    if found and (caller.reads_all or not found.is_hidden):
         return found
     raise NotFound(f"there is no finished match {quoted(match_id)}: `gwhist matches` lists them")
 
@@ -67,11 +68,11 @@ def match(db: Connection, caller: Caller, match_id: str) -> Result:
 def tournament(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
     """Without an id, the latest."""
     if not tournament_id:
-        for latest in tournaments.newest(db, limit=1, hidden=caller.is_organiser):
+        for latest in tournaments.newest(db, limit=1, hidden=caller.reads_all):
             return latest
         raise NotFound("there has been no tournament yet: start one with `gwhist tournament`")
     found = tournaments.get(db, number(tournament_id))
-    if found and (caller.is_organiser or not found.hidden):
+    if found and (caller.reads_all or not found.hidden):
         return found
     raise NotFound(f"there is no tournament {quoted(tournament_id)}")
 
@@ -81,3 +82,10 @@ def given_tournament(db: Connection, caller: Caller, tournament_id: str) -> Tour
     if not tournament_id:
         raise BadInput("give the tournament's id: `gwhist tournaments` lists them")
     return tournament(db, caller, tournament_id)
+
+
+def team(db: Connection, name: str) -> Team:
+    if found := teams.named(db, check_team_name(name)):
+        return found
+    hint = suggestion(name, (one.name for one in teams.every(db)))
+    raise NotFound(f"there is no team {quoted(name)}{hint}: `gwhist team list` shows them")

@@ -6,15 +6,22 @@ from collections import defaultdict, deque
 
 from gwhist_server.arena.settings import Settings
 from gwhist_server.errors import OverLimit
+from gwhist_server.text import duration
 
 TRIALS_AT_ONCE = 4
 _CONNECTIONS_A_MINUTE_FOR_EACH_BOT = 30
 _REMOTE_VERSIONS_AN_HOUR = 2_000
+_JOIN_ATTEMPTS_A_MINUTE = 300
+_REFUSALS_KEPT_AN_HOUR = 500
+VISITORS = 0
+"""Stands for a team's id: those without a token share one quota."""
 
 
 class RateLimit:
-    def __init__(self, what: str, limit: int, period: str, period_s: float) -> None:
-        self._rule = f"a team may make {limit:,} {what} {period}"
+    def __init__(
+        self, what: str, limit: int, period: str, period_s: float, who: str = "a team"
+    ) -> None:
+        self._rule = f"{who} may make {limit:,} {what} {period}"
         self._limit, self._period_s = limit, period_s
         self._times: defaultdict[int, deque[float]] = defaultdict(deque)
 
@@ -25,7 +32,8 @@ class RateLimit:
         while times and times[0] < now - self._period_s:
             times.popleft()
         if len(times) >= self._limit:
-            raise OverLimit(f"{self._rule}: try again in {times[0] + self._period_s - now:.0f} s")
+            wait = duration(times[0] + self._period_s - now)
+            raise OverLimit(f"{self._rule}: try again in {wait}")
         times.append(now)
 
 
@@ -37,6 +45,12 @@ class Quotas:
         self.remote_versions = RateLimit(
             "remote versions", _REMOTE_VERSIONS_AN_HOUR, "an hour", 3600
         )
+        self.joins = RateLimit("teams", settings.joins_per_hour, "an hour", 3600, "visitors")
+        self.join_attempts = RateLimit(
+            "attempts", _JOIN_ATTEMPTS_A_MINUTE, "a minute", 60, "visitors"
+        )
+        self.refusals = RateLimit("refusals", _REFUSALS_KEPT_AN_HOUR, "an hour", 3600)
+        """For the history."""
         self.trials = asyncio.Semaphore(TRIALS_AT_ONCE)
         self.submitting: defaultdict[int | None, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A team's submissions take turns, so that one team cannot hold every trial."""

@@ -12,6 +12,7 @@ from gwhist.v1.referee_pb2 import Hello
 from gwhist_server.arena import entrants
 from gwhist_server.arena.access import Caller, logging_refusal, token_hash
 from gwhist_server.arena.core import Arena
+from gwhist_server.arena.deadlines import check_deadline
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.version import Source, Version
 from gwhist_server.referee.link import Link
@@ -64,9 +65,10 @@ def _is_back(version: Version, caller: Caller, hello: Hello) -> bool:
 
 
 def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Version:
+    bots.free_name(db, hello.name)
     known = bots.current(db, hello.name)
     if not known:
-        entrants.check_deadline(arena, caller)
+        check_deadline(arena, caller)
     owner = entrants.claim_name(arena, db, caller, hello.name, caller.team_id)
     same = bots.labelled(db, hello.name, hello.version)
     if same and (same.source != Source.REMOTE or same.maker_id != owner):
@@ -74,7 +76,7 @@ def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Ver
     if same and same.is_entered:
         return same
     try:
-        entrants.check_deadline(arena, caller)
+        check_deadline(arena, caller)
         if known and known.is_entered and not known.is_remote:
             raise ArenaError(
                 f"{known.name} is a hosted bot, which this would replace: connect under "

@@ -79,7 +79,7 @@ def list_matches(
                 before_id=before_id,
                 tournament_id=tournament.id if tournament else None,
                 among=among,
-                hidden=caller.is_organiser,
+                hidden=caller.reads_all,
             )
             versions = bots.by_id(db, {one for match in page for one in match.version_ids})
         if not page:
@@ -121,7 +121,7 @@ def get_record(
 
 
 def get_logs(arena: Arena, caller: Caller, request: pb.GetLogsRequest) -> pb.GetLogsResponse:
-    caller.require_team()
+    caller.require_token()
     with arena.database.read() as db:
         match = lookup.match(db, caller, request.match)
         versions = bots.by_id(db, set(match.version_ids))
@@ -134,7 +134,7 @@ def get_logs(arena: Arena, caller: Caller, request: pb.GetLogsRequest) -> pb.Get
     ]
     if not asked:
         raise NotFound(f"{quoted(request.bot)} did not play in match {match.id}")
-    logs = [pb.Log(bot=one.name, text=text) for one, text in asked if caller.owns(one.maker_id)]
+    logs = [pb.Log(bot=one.name, text=text) for one, text in asked if caller.may_read(one.maker_id)]
     if not logs:
         raise Forbidden("a team may read only its own bots' logs")
     return pb.GetLogsResponse(logs=logs)

@@ -54,6 +54,9 @@ class Settings(Limits):
     grace_ms: Annotated[float, Interval(ge=0, le=60_000)] = 250
     ladder: bool = False
     luck: bool = True
+    join_code: str = field(default="", repr=False)
+    joins_per_hour: Annotated[int, Interval(ge=1, le=10_000)] = 200
+    hide_built_ins: bool = False
     # For trials, practice and the ladder. A tournament brings its own.
     rules: str = Format.rules
     move_ms: Annotated[float, Interval(ge=0, le=MAX_MOVE_MS)] = Format.move_ms

@@ -7,11 +7,13 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from gwhist_server.arena.boards import Boards
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.folder import DataFolder, login_file, write_private
 from gwhist_server.arena.inbox import Inbox
+from gwhist_server.arena.live_settings import LiveSettings
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import TRIALS_AT_ONCE, Quotas
 from gwhist_server.arena.rating_process import RatingProcess, rate_here
@@ -39,8 +41,14 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_arena(
-    folder: DataFolder, settings: Settings, *, is_private: bool, no_sandbox: bool = False
+    folder: DataFolder,
+    settings: Settings,
+    *,
+    is_private: bool,
+    no_sandbox: bool = False,
+    settings_file: Path | None = None,
 ) -> AsyncIterator[Arena]:
+    """With `settings_file`, some settings follow it."""
     cluster = cluster_of(settings)
     folder.create()
     async with AsyncExitStack() as stack:
@@ -66,7 +74,7 @@ async def open_arena(
         tasks.start("the scheduler", scheduler.run(), essential=True)
         yield Arena(
             folder=folder,
-            settings=settings,
+            live_settings=LiveSettings(settings, settings_file),
             is_private=is_private,
             database=database,
             play_lock=play_lock,
@@ -118,5 +126,10 @@ def _host(folder: DataFolder, settings: Settings, no_sandbox: bool) -> Host:
     )
     hidden = tuple(path.absolute() for path in secrets)
     return Host(
-        settings.limits, settings.allow_requirements, hidden, settings.sandbox_paths, no_sandbox
+        settings.limits,
+        settings.allow_requirements,
+        hidden,
+        settings.sandbox_paths,
+        no_sandbox,
+        hide_built_ins=settings.hide_built_ins,
     )

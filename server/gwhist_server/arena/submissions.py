@@ -10,18 +10,18 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena import entrants, uploads
-from gwhist_server.arena.access import Caller, log_refusal, logging_refusal
+from gwhist_server.arena import entrants, history, lookup, uploads
+from gwhist_server.arena.access import Caller, log_refusal
 from gwhist_server.arena.core import Arena
+from gwhist_server.arena.deadlines import check_deadline
 from gwhist_server.arena.field import require_sandbox
 from gwhist_server.arena.inbox import Submission
-from gwhist_server.arena.teams import find_team
 from gwhist_server.arena.trial import play_trial
 from gwhist_server.errors import ArenaError, BadInput, Forbidden, OverLimit, Unavailable, outage_in
 from gwhist_server.execution.executor import MatchFailed
@@ -44,18 +44,23 @@ log = logging.getLogger(__name__)
 async def submit_bot(
     arena: Arena, caller: Caller, requests: AsyncIterator[pb.SubmitBotRequest]
 ) -> pb.SubmitBotResponse:
-    with logging_refusal(caller, "a submission"):
+    details = pb.SubmitBotRequest()
+    try:
         caller.require_team()
-        entrants.check_deadline(arena, caller)
+        check_deadline(arena, caller)
         submission = arena.inbox.open(caller)
         try:
-            submission = await _receive(arena, submission, requests)
+            details = await anext(requests, details)
+            submission = await _receive(arena, submission, details, requests)
         except BaseException as error:
             arena.inbox.close(submission)
             if not isinstance(error, ArenaError):
-                cause = str(error) or "the upload was broken off"
-                log_refusal(caller, "a submission", cause)
+                log_refusal(caller, "a submission", str(error) or "the upload was broken off")
             raise
+    except ArenaError as error:
+        named = Submission(caller, Path(), details.name, details.team, late=details.late)
+        await _note_refused(arena, named, error)
+        raise
     kept = "your submission has arrived, and will be tried when it starts again"
     return await arena.tasks.run("a submission", _decide(arena, submission), kept)
 
@@ -66,11 +71,16 @@ def resume_submissions(arena: Arena) -> None:
 
 
 async def _receive(
-    arena: Arena, submission: Submission, requests: AsyncIterator[pb.SubmitBotRequest]
+    arena: Arena,
+    submission: Submission,
+    first: pb.SubmitBotRequest,
+    requests: AsyncIterator[pb.SubmitBotRequest],
 ) -> Submission:
-    caller, first = submission.caller, await anext(requests, pb.SubmitBotRequest())
+    caller = submission.caller
     script = script_name(first.script_name or first.file_name)
-    submission = replace(submission, name=first.name, team=first.team, script_name=script)
+    submission = replace(
+        submission, name=first.name, team=first.team, script_name=script, late=first.late
+    )
     if first.file_name:
         saved = PureWindowsPath(first.file_name[-255:])
         if saved.suffix.lower() not in (".py", ".zip"):
@@ -92,7 +102,7 @@ async def _receive(
     arena.quotas.uploads.spend(caller.team_id)
     with submission.file.open("wb") as file:
         await uploads.receive(chunks(), file, arena.settings.upload_mb)
-    entrants.check_deadline(arena, replace(caller, called_at=time.time() - GRACE_S))
+    check_deadline(arena, replace(caller, called_at=time.time() - GRACE_S))
     arena.inbox.arrived(submission)
     return submission
 
@@ -100,9 +110,8 @@ async def _receive(
 async def _decide(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
     is_decided = False
     try:
-        with logging_refusal(submission.caller, "a submission"):
-            async with arena.quotas.submitting[submission.caller.team_id]:
-                response = await _outlast_outages(arena, submission)
+        async with arena.quotas.submitting[submission.caller.team_id]:
+            response = await _outlast_outages(arena, submission)
         is_decided = True
         return response
     except MatchFailed as failure:
@@ -111,11 +120,19 @@ async def _decide(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
             "try again" if arena.is_private else "it will be tried again when the arena restarts"
         )
         raise Unavailable(f"the arena could not play the trial ({failure}): {later}") from None
-    except ArenaError:
+    except ArenaError as error:
         is_decided = True
+        await _note_refused(arena, submission, error)
         raise
     finally:
         arena.inbox.close(submission, keep=not is_decided)
+
+
+async def _note_refused(arena: Arena, submission: Submission, error: ArenaError) -> None:
+    caller = submission.caller
+    log_refusal(caller, "a submission", error.in_full)
+    details = "submission", str(error), submission.name, submission.team
+    await asyncio.to_thread(history.note_refused, arena, caller, *details, late=submission.late)
 
 
 async def _outlast_outages(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
@@ -144,7 +161,8 @@ async def _try_and_enter(
     def passed_before() -> bool:
         with arena.database.read() as db:
             _owner(arena, db, submission)
-            same = bots.labelled(db, name, digest[:LABEL_LENGTH])
+            is_taken_over = bots.is_abandoned(db, name)
+            same = None if is_taken_over else bots.labelled(db, name, digest[:LABEL_LENGTH])
         return same is not None and (same.source, same.bundle) == (Source.SUBMITTED, digest)
 
     is_new = not await asyncio.to_thread(passed_before)
@@ -153,7 +171,7 @@ async def _try_and_enter(
         trial = await play_trial(arena, bot, archive) if is_new else None
         if trial and (faults := [fault for fault in trial.faults if fault.side == 0]):
             problem = f"{faults[0].kind}: {faults[0].detail}"
-            log_refusal(submission.caller, "a submission", f"{name} failed its trial ({problem})")
+            await _note_refused(arena, submission, BadInput(f"{name} failed its trial ({problem})"))
             return pb.SubmitBotResponse(problem=problem, log=trial.logs[0])
         version = await finish_in_thread(_enter, arena, submission, digest, archive)
     finally:
@@ -182,6 +200,7 @@ def _enter(arena: Arena, submission: Submission, digest: str, archive: IO[bytes]
             raise ArenaError(f"a later submission of {name} has been accepted, and stays")
         facts.put(db, last_began, repr(caller.called_at))
         bundles.save(db, digest, archive)
+        bots.free_name(db, name)
         version = bots.add_version(
             db, name, label, Source.SUBMITTED, digest, owner, submission.script_name
         )
@@ -190,6 +209,7 @@ def _enter(arena: Arena, submission: Submission, digest: str, archive: IO[bytes]
         # As for the deadline, it dates from when its upload began.
         began = stored_time(datetime.fromtimestamp(caller.called_at, UTC))
         version = bots.enter(db, version, Source.SUBMITTED, owner, began)
+        history.note_done(db, caller, "submission", version, late=submission.late)
         max_mb = arena.settings.storage_mb
         if caller.team_id is not None and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB:
             raise OverLimit(
@@ -211,7 +231,7 @@ def _unneeded(arena: Arena, name: str, digest: str) -> set[str]:
 def _owner(arena: Arena, db: Connection, submission: Submission) -> int | None:
     caller, team = submission.caller, submission.team
     if caller.is_organiser:
-        team_id = find_team(db, team).id if team else None
+        team_id = lookup.team(db, team).id if team else None
     elif team and team.casefold() != caller.team.casefold():
         raise Forbidden("only the organiser may submit for another team")
     elif teams.with_token(db, caller.token_hash) is None:

@@ -2,17 +2,18 @@
 
 import asyncio
 import logging
-from datetime import UTC
-
-from sqlalchemy import Connection
+import secrets
 
 import gwhist
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import ORGANISER_TOKEN, Caller, new_token, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import BadInput, NotFound
-from gwhist_server.store import bots, facts, teams
+from gwhist_server.arena.deadlines import deadline_with
+from gwhist_server.arena.quotas import VISITORS
+from gwhist_server.errors import BadInput, Forbidden
+from gwhist_server.store import bots, facts, members, teams
+from gwhist_server.store.database import stored_time
 from gwhist_server.store.teams import Team
 from gwhist_server.text import check_team_name, quoted
 
@@ -21,24 +22,23 @@ MAX_TEAMS_AT_ONCE = 10_000
 log = logging.getLogger(__name__)
 
 
-def find_team(db: Connection, name: str) -> Team:
-    if team := teams.named(db, check_team_name(name)):
-        return team
-    hint = lookup.suggestion(name, (team.name for team in teams.every(db)))
-    raise NotFound(f"there is no team {quoted(name)}{hint}: `gwhist team list` shows them")
-
-
 def get_identity(
     arena: Arena, caller: Caller, request: pb.GetIdentityRequest
 ) -> pb.GetIdentityResponse:
-    closes_at = arena.settings.closes_at
+    closes_at, own = deadline_with(arena, caller.extension), []
+    if caller.team_id is not None:
+        with arena.database.read() as db:
+            own = [one.member.pack() for one in members.every(db, caller.team_id)]
     return pb.GetIdentityResponse(
         organiser=caller.is_organiser,
         team=caller.team,
-        deadline=closes_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if closes_at else "",
+        deadline=stored_time(closes_at) if closes_at else "",
         release=gwhist.__version__,
         unpacked_mb=arena.settings.unpacked_mb,
         files=arena.settings.files,
+        staff=caller.staff,
+        members=own,
+        can_join=bool(arena.settings.join_code.strip()),
     )
 
 
@@ -63,18 +63,27 @@ def add_teams(arena: Arena, caller: Caller, request: pb.AddTeamsRequest) -> pb.A
 
 
 def list_teams(arena: Arena, caller: Caller, request: pb.ListTeamsRequest) -> pb.ListTeamsResponse:
-    caller.require_organiser()
+    caller.require_staff()
     with arena.database.read() as db:
         found = {
             team.id: pb.Team(
-                name=team.name, created_at=team.created_at, disqualified=team.disqualified
+                name=team.name,
+                created_at=team.created_at,
+                disqualified=team.disqualified,
+                extension=team.extension,
             )
             for team in teams.every(db)
         }
         for entrant in bots.entrants(db):
             if entrant.team_id is not None:
                 found[entrant.team_id].bots.append(entrant.name)
-    return pb.ListTeamsResponse(teams=found.values())
+        without_team = []
+        for _, team_id, member in members.every(db):
+            if team_id is None:
+                without_team.append(member.pack())
+            elif team_id in found:
+                found[team_id].members.append(member.pack())
+    return pb.ListTeamsResponse(teams=found.values(), without_team=without_team)
 
 
 async def rotate_token(
@@ -88,7 +97,7 @@ async def rotate_token(
             if request.organiser:
                 facts.put(db, ORGANISER_TOKEN, token_hash(token))
                 return None
-            team = find_team(db, request.team)
+            team = lookup.team(db, request.team)
             teams.set_token(db, team, token_hash(token))
             return team
 
@@ -101,19 +110,20 @@ async def rotate_token(
     return pb.RotateTokenResponse(team=pb.TeamToken(name=name, token=token))
 
 
-async def remove_team(
-    arena: Arena, caller: Caller, request: pb.RemoveTeamRequest
-) -> pb.RemoveTeamResponse:
-    caller.require_organiser()
-
-    def store() -> Team:
-        with arena.database.write() as db:
-            team = find_team(db, request.name)
-            teams.remove(db, team)
-            bots.withdraw_team(db, team.id)
-            return team
-
-    team = await asyncio.to_thread(store)
-    arena.scheduler.lobby.disconnect_team(team.id, "the organiser removed its team")
-    log.info("Team %s was removed", team.name)
-    return pb.RemoveTeamResponse()
+def join_arena(arena: Arena, caller: Caller, request: pb.JoinArenaRequest) -> pb.JoinArenaResponse:
+    code, typed = (
+        one.strip().casefold().encode() for one in (arena.settings.join_code, request.code)
+    )
+    if not code:
+        raise Forbidden("this arena has no join code: ask the organiser for a token")
+    arena.quotas.join_attempts.spend(VISITORS)
+    if not secrets.compare_digest(code, typed):
+        raise Forbidden("that is not the join code: ask the organiser")
+    name, token = check_team_name(request.team), new_token()
+    with arena.database.write() as db:
+        if teams.named(db, name):
+            raise BadInput(f"there is already a team {quoted(name)}: choose another name")
+        arena.quotas.joins.spend(VISITORS)
+        teams.add(db, name, token_hash(token))
+    log.info("Team %s has joined", name)
+    return pb.JoinArenaResponse(team=pb.TeamToken(name=name, token=token))

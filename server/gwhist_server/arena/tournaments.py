@@ -152,7 +152,7 @@ def list_tournaments(
 ) -> pb.ListTournamentsResponse:
     caller.require_results()
     with arena.database.read() as db:
-        found = tournaments.newest(db, hidden=caller.is_organiser)
+        found = tournaments.newest(db, hidden=caller.reads_all)
     return pb.ListTournamentsResponse(tournaments=[pack_tournament(arena, one) for one in found])
 
 

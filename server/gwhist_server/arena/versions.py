@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import entrants
-from gwhist_server.arena.access import Caller, logging_refusal
+from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
+from gwhist_server.arena.deadlines import check_deadline
+from gwhist_server.arena.history import note_done, noting_refusal
 from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.model.version import Source, Version
 from gwhist_server.store import bots, bundles
@@ -18,9 +20,9 @@ log = logging.getLogger(__name__)
 def roll_back_bot(
     arena: Arena, caller: Caller, request: pb.RollBackBotRequest
 ) -> pb.RollBackBotResponse:
-    with logging_refusal(caller, "a rollback"), arena.database.write() as db:
+    with noting_refusal(arena, caller, "rollback", request.name), arena.database.write() as db:
         caller.require_team()
-        entrants.check_deadline(arena, caller)
+        check_deadline(arena, caller)
         versions = entrants.owned_versions(db, caller, request.name)
         current = _current(versions)
         earlier = [
@@ -31,6 +33,7 @@ def roll_back_bot(
         version = _submitted(versions, request.version or earlier[-1].label)
         owner = entrants.claim_name(arena, db, caller, version.name, version.team_id)
         version = bots.enter(db, version, Source.SUBMITTED, owner)
+        note_done(db, caller, "rollback", version)
     log.info("%s is back at version %s", version.name, version.label)
     return pb.RollBackBotResponse(bot=entrants.pack_entrant(arena, version))
 
@@ -38,7 +41,7 @@ def roll_back_bot(
 def download_bot(
     arena: Arena, caller: Caller, request: pb.DownloadBotRequest
 ) -> Iterator[pb.DownloadBotResponse]:
-    caller.require_team()
+    caller.require_token()
     with arena.database.read() as db:
         versions = entrants.owned_versions(db, caller, request.name)
     version = _submitted(versions, request.version or _current(versions).label)

@@ -21,18 +21,18 @@ _USAGE_STATUSES = ("INVALID_ARGUMENT", "NOT_FOUND")
 
 # Each is "module:command", where the command may be left out if it is the module's name.
 _COMMANDS = {
-    "Tournaments": "organiser.tournament results.tournaments results.tournaments:watch "
-    "results.tournaments:standings results.report organiser.cancel organiser.cancel:reveal",
-    "Correct results": "organiser.corrections:void organiser.corrections:rematch "
-    "organiser.corrections",
-    "Look back": "results.ratings results.matches results.replay results.verify "
-    "results.matches:logs",
-    "Workshop": "author.new author.check author.duel author.review author.rerun author.play",
-    "Enter a competition": "team.login team.login:logout team.submit team.connect "
-    "team.entrants:bots team.entrants:challenge team.entrants:rollback team.entrants:withdraw "
+    "Write a bot": "author.new author.check author.duel author.review author.rerun author.play",
+    "Enter a competition": "team.login team.login:join team.login:logout team.submit team.connect "
+    "team.entrants:challenge team.history team.entrants:rollback team.entrants:withdraw "
     "team.entrants:download",
-    "Host a competition": "organiser.serve organiser.doctor organiser.export "
-    "organiser.backup organiser.teams:team",
+    "See results": "results.ratings results.tournaments:standings results.tournaments:watch "
+    "results.tournaments team.entrants:bots results.matches results.replay results.matches:logs "
+    "results.verify",
+    "Run tournaments": "organiser.tournament organiser.cancel organiser.cancel:reveal "
+    "organiser.corrections:void organiser.corrections:rematch organiser.corrections results.report",
+    "Run a course or a club": "organiser.serve organiser.doctor organiser.teams:team "
+    "organiser.staff organiser.marks organiser.copies organiser.export organiser.backup "
+    "organiser.backup:restore",
 }
 
 

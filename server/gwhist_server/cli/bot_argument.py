@@ -22,7 +22,7 @@ from gwhist_server.rpc.client import Client
 from gwhist_server.text import printable, quoted, script_name, slug
 
 # Without an arena, these only stop a slip, such as naming a home folder.
-_LARGEST = Limits(unpacked_mb=4_096, files=100_000)
+LARGEST = Limits(unpacked_mb=4_096, files=100_000)
 
 
 class BotPath(NamedTuple):
@@ -113,19 +113,19 @@ class Packed:
         )
 
 
+def limits_of(client: Client) -> Limits:
+    rules = client.GetIdentity(GetIdentityRequest())
+    return Limits(unpacked_mb=rules.unpacked_mb, files=rules.files) if rules.files else LARGEST
+
+
 @contextmanager
-def packed(bot: BotPath, client: Client | None = None, *, alone: bool = False) -> Iterator[Packed]:
+def packed(bot: BotPath, client: Client | None = None) -> Iterator[Packed]:
     """With a client, what its arena would refuse for size is refused before it is packed."""
-    rules = client.GetIdentity(GetIdentityRequest()) if client else None
-    limits = (
-        Limits(unpacked_mb=rules.unpacked_mb, files=rules.files)
-        if rules and rules.files
-        else _LARGEST
-    )
+    limits = limits_of(client) if client else LARGEST
     with tempfile.TemporaryFile() as archive:
         source = Path(os.path.abspath(bot.path))
         written = json.dumps(bot.parameters).encode() if bot.parameters else b""
-        bundle = pack(source, archive, limits, alone=alone, parameters=written)
+        bundle = pack(source, archive, limits, parameters=written)
         yield Packed(bot.path, bundle, archive, bot.parameters)
 
 

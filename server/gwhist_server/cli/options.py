@@ -85,6 +85,7 @@ ClusterKey = Annotated[
 
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV, and nothing else.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show what would be done, and do nothing.")]
 MatchId = Annotated[str, Argument(metavar="MATCH", help="An id from `gwhist matches`.")]
 
 _MATCH = "Each match"

@@ -30,17 +30,41 @@ from gwhist_server.text import database_label
 _PROBE_S = 10
 _POLL_S = 0.1
 _SERVE_START_S = 120
+_FROM_A_LOGIN = "UNAUTHENTICATED", "PERMISSION_DENIED", "UNAVAILABLE"
 
 
 @contextmanager
-def open_client(access: Access, *, is_private: bool = False) -> Iterator[Client]:
+def open_client(
+    access: Access, *, is_private: bool = False, is_remembered: bool = False
+) -> Iterator[Client]:
     """A call that fails inside the block raises ArenaError."""
     with access.open_channel() as channel:
         try:
             yield Client(channel, access.token, is_private=is_private)
         except grpc.RpcError as error:
             is_usage = error.code().name in (BadInput.status, NotFound.status)
-            raise (BadInput if is_usage else ArenaError)(explain(error, access)) from None
+            message = explain(error, access)
+            if is_remembered and error.code().name in _FROM_A_LOGIN:
+                message += (
+                    f". You are logged in to {access.server}: to work locally, run `gwhist logout`"
+                )
+            raise (BadInput if is_usage else ArenaError)(message) from None
+
+
+@contextmanager
+def _telling_of_new(folder: DataFolder) -> Iterator[None]:
+    """At the end, where it is seen. The arena that was meant may be somewhere else."""
+    made = f"This made a new data folder, {folder.path.absolute()}. For another, use --data"
+    try:
+        yield
+    except ArenaError as error:
+        message, made = f"{error.in_full}. {made}" if folder.path.is_dir() else error.in_full, ""
+        raise (BadInput if error.status in (BadInput.status, NotFound.status) else ArenaError)(
+            message
+        ) from None
+    finally:
+        if made:
+            remark(f"{made}.")
 
 
 def checked(access: Access) -> Access:
@@ -136,9 +160,16 @@ class Target:
                 # Asked again, because a `serve` started with this command has its lock by now.
                 running = self.running()
             if not (access := running):
-                arena = private_arena(*self._private_parts(stack, only_looking, flags))
-                access = self._local(stack.enter_context(arena))
-            yield stack.enter_context(open_client(access, is_private=running is None))
+                folder, settings = self._private_parts(stack, only_looking, flags)
+                if not (folder.path.exists() or settings.db):
+                    stack.enter_context(_telling_of_new(folder))
+                access = self._local(stack.enter_context(private_arena(folder, settings)))
+            is_remembered = bool(self.remote()) and not (
+                self.server or os.environ.get("GWHIST_SERVER")
+            )
+            yield stack.enter_context(
+                open_client(access, is_private=running is None, is_remembered=is_remembered)
+            )
 
     def _local(self, endpoint: Endpoint) -> Access:
         """With --token the organiser acts as that team."""

@@ -61,11 +61,17 @@ class Bundle:
 
 
 def pack(
-    source: Path, target: IO[bytes], limits: Limits, *, alone: bool = False, parameters: bytes = b""
+    source: Path,
+    target: IO[bytes],
+    limits: Limits,
+    *,
+    alone: bool = False,
+    parameters: bytes = b"",
+    label: str = "",
 ) -> Bundle:
     """Write a .py file, a folder or a zip as a clean zip. If `alone`, a file takes no other."""
     with _members_at(source, limits, alone) as members:
-        manifest = _manifest_of(members, source.name)
+        manifest = _manifest_of(members, label or source.name)
         if parameters and manifest.command:
             raise BadInput(f"{source.name} has a command, and only a Python bot takes parameters")
         if parameters:
@@ -89,10 +95,25 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
 def unpack(archive: IO[bytes], folder: Path) -> None:
     """For a zip that passed `inspect`, under whatever limits held then."""
     with _zip_members(archive, "the bundle", None) as members:
-        for path, member in members.items():
-            with member.open() as content:
-                write_file(folder / path, content)
+        _write_all(members, folder)
+        for path in members:
             mend_script(folder / path)
+
+
+def extract(archive: Path, folder: Path, label: str, limits: Limits) -> None:
+    """A zip from anyone, as it is but for what a bundle leaves out."""
+    with archive.open("rb") as file, _zip_members(file, label, limits, unwrap=False) as members:
+        _write_all(members, folder)
+
+
+def copy_files(source: Path, folder: Path, limits: Limits) -> None:
+    _write_all(_collect(_walk(source, ()), source.name, limits, unwrap=False), folder)
+
+
+def _write_all(members: Members, folder: Path) -> None:
+    for path, member in members.items():
+        with member.open() as content:
+            write_file(folder / path, content)
 
 
 def write_file(target: Path, content: IO[bytes]) -> None:
@@ -168,11 +189,13 @@ def _walk(folder: Path, above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...
 
 
 @contextmanager
-def _zip_members(file: IO[bytes], label: str, limits: Limits | None) -> Iterator[Members]:
+def _zip_members(
+    file: IO[bytes], label: str, limits: Limits | None, *, unwrap: bool = True
+) -> Iterator[Members]:
     try:
         _check_index_size(file, label)
         with zipfile.ZipFile(file) as archive:
-            yield _collect(_list_zip(archive, label), label, limits)
+            yield _collect(_list_zip(archive, label), label, limits, unwrap=unwrap)
     except _DAMAGE as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise  # Our disk's fault, not the zip's.
@@ -222,7 +245,11 @@ def _link_refused(parts: tuple[str, ...]) -> BadInput:
 
 
 def _collect(
-    found: Iterable[tuple[tuple[str, ...], Member]], label: str, limits: Limits | None
+    found: Iterable[tuple[tuple[str, ...], Member]],
+    label: str,
+    limits: Limits | None,
+    *,
+    unwrap: bool = True,
 ) -> Members:
     files: dict[tuple[str, ...], Member] = {}
     size = 0
@@ -240,7 +267,7 @@ def _collect(
         if any(parts[:n] in files for n in range(1, len(parts))):
             raise BadInput(f"{label} has a file in place of a folder of {quoted('/'.join(parts))}")
     # Finder and Explorer wrap a zipped folder's files in a folder of its name.
-    while files and min(map(len, files)) > 1 and len({parts[0] for parts in files}) == 1:
+    while unwrap and files and min(map(len, files)) > 1 and len({parts[0] for parts in files}) == 1:
         files = {parts[1:]: member for parts, member in files.items()}
     return {"/".join(parts): files[parts] for parts in sorted(files)}
 

@@ -8,6 +8,8 @@ import psutil
 _SAMPLE_EVERY_S = 0.25
 _CARRIED_S = 2.0
 """A wait for a core shows only once it is over, so what is unmatched is kept for a while."""
+_MAX_RELAY_S = 0.05
+"""How much of the referee's own waiting for a core may have delayed one answer."""
 
 
 class CpuMeter:
@@ -20,7 +22,9 @@ class CpuMeter:
         self.excused_s = 0.0
         self._pid, self._core = pid, core
         self._cpu_s = self._cpu_at_start_s = self._waited_s = self._idle_s = self._delay_s = 0.0
-        self._delays = self._read_delays([])
+        self._answers = 0
+        self._own, self._referees = _Delays(core), _Delays(None)
+        self._referees.since_last([os.getpid()])
 
     def restart(self) -> None:
         self._sample()
@@ -32,9 +36,10 @@ class CpuMeter:
         self._sample()
         return self._cpu_s - self._cpu_at_start_s
 
-    def excuse(self, waited_s: float, *, is_last_chance: bool) -> float:
+    def excuse(self, waited_s: float, *, is_answered: bool, is_last_chance: bool) -> float:
         """Notes a wait for the bot. Now and then it returns how much of such waits to refund."""
         self._waited_s += waited_s
+        self._answers += is_answered
         if self._waited_s < _SAMPLE_EVERY_S and not is_last_chance:
             return 0
         self._sample()
@@ -52,23 +57,32 @@ class CpuMeter:
         for process in family:
             with suppress(psutil.Error):
                 cpu_s += sum(process.cpu_times()[:4])  # With the children that have ended.
-        cpu_s, delays = max(cpu_s, self._cpu_s), self._read_delays([one.pid for one in family])
+        cpu_s = max(cpu_s, self._cpu_s)
         self._idle_s += self._waited_s - (cpu_s - self._cpu_s)
-        self._delay_s += sum(max(0, s - self._delays.get(key, 0)) for key, s in delays.items())
-        self._cpu_s, self._delays, self._waited_s = cpu_s, delays, 0
+        self._delay_s += self._own.since_last([one.pid for one in family])
+        self._delay_s += min(self._referees.since_last([os.getpid()]), self._answers * _MAX_RELAY_S)
+        self._cpu_s, self._waited_s, self._answers = cpu_s, 0, 0
 
-    def _read_delays(self, pids: list[int]) -> dict[str, float]:
-        """Each thread's wait for a core. The referee's count too, as they carry the messages."""
-        delays = {}
-        for pid in (*pids, os.getpid()):
+
+class _Delays:
+    """The seconds for which threads were ready to run, and had no core."""
+
+    def __init__(self, core: int | None) -> None:
+        self._core = core
+        self._seen: dict[str, float] = {}
+
+    def since_last(self, pids: list[int]) -> float:
+        before, self._seen = self._seen, {}
+        for pid in pids:
             with suppress(OSError):
                 for thread in os.listdir(f"/proc/{pid}/task"):
                     with suppress(OSError), open(f"/proc/{pid}/task/{thread}/schedstat") as file:
-                        delays[thread] = int(file.read().split()[1]) / 1e9
+                        self._seen[thread] = int(file.read().split()[1]) / 1e9
         if self._core is not None:
             with suppress(IndexError):  # What a virtual machine's host has taken.
-                delays["steal"] = psutil.cpu_times(percpu=True)[self._core].steal
-        return delays
+                self._seen["steal"] = psutil.cpu_times(percpu=True)[self._core].steal
+                before.setdefault("steal", self._seen["steal"])
+        return sum(max(0, seconds - before.get(key, 0)) for key, seconds in self._seen.items())
 
 
 def can_excuse() -> bool:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import gwhist_bots
 from gwhist_server.hosting.sandbox import Sandbox
 from gwhist_server.model.limits import Limits
-from gwhist_server.model.version import Version
+from gwhist_server.model.version import Source, Version
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,13 @@ class Host:
     pin_cores: bool = False
     """Give each bot a core of its own, if two are free."""
     nice: int = 0
+    hide_built_ins: bool = False
 
     def confines(self, version: Version) -> bool:
         return version.sandboxed and not self.no_sandbox
 
     def sandbox(self, version: Version) -> Sandbox | None:
-        return Sandbox(self.limits, self.hidden, self.shared) if self.confines(version) else None
+        hidden = self.hidden
+        if self.hide_built_ins and version.source != Source.BUILT_IN:
+            hidden += (Path(gwhist_bots.__path__[0]),)
+        return Sandbox(self.limits, hidden, self.shared) if self.confines(version) else None

@@ -17,6 +17,7 @@ _IN_THE_SANDBOX = {
         "It may have only {0.processes} threads and processes in all"
     ),
     "Network is unreachable|name resolution": "It has no network: include all that it needs",
+    "(named|from) 'gwhist_bots": "This arena hides the built-ins, so the bot must be your own work",
     "ModuleNotFoundError": "Include that module in its folder, or name it in requirements.txt",
 }
 

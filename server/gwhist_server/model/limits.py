@@ -24,3 +24,6 @@ class Limits:
     memory_mb: Annotated[int, Interval(ge=128, le=1_048_576)] = 1024
     disk_mb: Annotated[int, Interval(ge=1, le=1_048_576)] = 128
     processes: Annotated[int, Interval(ge=24, le=4_096)] = 64
+
+
+MAX_ROSTER_ROWS = 20_000

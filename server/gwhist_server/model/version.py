@@ -21,6 +21,8 @@ class Source(StrEnum):
     PATH = "path"
     SUBMITTED = "submitted"
     REMOTE = "remote"
+    ERASED = "erased"
+    """Its team was purged. Only its results remain."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Version:
     def is_entered(self) -> bool:
         """It is the current version of an entrant."""
         return self.is_current and self.status == Status.ENTRANT and not self.disqualified
+
+    @property
+    def can_play(self) -> bool:
+        return not self.disqualified and self.source != Source.ERASED
 
     @property
     def is_remote(self) -> bool:

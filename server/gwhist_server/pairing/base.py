@@ -47,8 +47,8 @@ class Pairing(ABC):
 def unplayed(
     fixtures: Iterable[Fixture], field: Sequence[Version], results: Tally
 ) -> list[Fixture]:
-    """Without those of disqualified bots."""
-    out = {version.id for version in field if version.disqualified}
+    """Without those of bots that cannot play."""
+    out = {version.id for version in field if not version.can_play}
     return [one for one in fixtures if one not in results.results and out.isdisjoint(one[1:])]
 
 

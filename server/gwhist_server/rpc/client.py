@@ -23,6 +23,10 @@ class Client(ArenaServiceStub):
         pages = self.ListMatches(pb.ListMatchesRequest(**request))
         return [match for page in pages for match in page.matches]
 
+    def history(self, team: str = "") -> list[pb.HistoryEntry]:
+        pages = self.ListHistory(pb.ListHistoryRequest(team=team))
+        return [entry for page in pages for entry in page.entries]
+
     def record(
         self, match: str, first_hand: int = 0, limit: int | None = None
     ) -> pb.GetRecordResponse:

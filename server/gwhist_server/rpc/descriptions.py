@@ -1,11 +1,13 @@
 """Results in words, the same in the terminal and on the site."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.course.roster import Roster
+from gwhist_server.model.member import Member
 from gwhist_server.rpc.documents import document
-from gwhist_server.text import counted
+from gwhist_server.text import counted, listed, quoted
 
 CHANCES = "Best is a bot's chance of being the strongest; Range is its place, give or take (95%)."
 POINTS_AND_RATING = (
@@ -90,3 +92,42 @@ def podium_words(results: pb.GetTournamentResponse) -> str:
         outcome = f"It is not sure, after {played}"
     top = f"the first {podium.places} places are all" if podium.places > 1 else "first place is"
     return f"{outcome}: the chance that {top} right is {chance_words(podium.chance)}."
+
+
+def member_names(members: Iterable[pb.Member]) -> str:
+    return listed([str(Member.unpack(one)) for one in members], 200)
+
+
+def import_summary(
+    roster: Roster,
+    column: int | None,
+    teams: list[str],
+    done: pb.ImportRosterResponse,
+    *,
+    dry_run: bool,
+) -> Iterator[str]:
+    if column is None:
+        named = [h for h, role in zip(roster.headings, roster.roles, strict=True) if role]
+        yield f"No column of teams, so each student is one. Used: {listed([*map(quoted, named)])}."
+        yield "Each team has its student's name, which whoever may see the results will see."
+    else:
+        yield f"The teams are from the column {quoted(roster.headings[column])}."
+    new = sum(one.is_new for one in done.teams)
+    added = f"{counted(new, 'team')} and {counted(done.members_added, 'student')}"
+    yield f"This would add {added}. Nothing has changed." if dry_run else f"Added {added}."
+    for one in done.moved:
+        yield f"{Member.unpack(one.member)} moves to {one.team}."
+    if new < len(done.teams):
+        yield (
+            f"Already there: {len(done.teams) - new}. Their tokens still work, but cannot be "
+            "shown again: `gwhist team rotate NAME` makes a new one."
+        )
+    rows = zip(roster.rows, teams, strict=True)
+    if column is not None and (left := [m.pack() for row, t in rows if not t for m in row.members]):
+        yield f"Warning: the roster gives no team to {member_names(left)}."
+
+
+def outcome_words(entry: pb.HistoryEntry) -> str:
+    notes = "late" * entry.late, "by the organiser" * entry.by_organiser
+    outcome = f"refused: {entry.problem}" if entry.refused else "accepted"
+    return ", ".join(filter(None, (*notes, outcome)))

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import grpc
@@ -54,13 +55,19 @@ class Addresses(NamedTuple):
 
 @asynccontextmanager
 async def serving(
-    folder: DataFolder, settings: Settings, *, no_sandbox: bool
+    folder: DataFolder, settings: Settings, *, no_sandbox: bool, file: Path | None = None
 ) -> AsyncIterator[Addresses]:
     credentials = credentials_for(settings)
     _allow_many_connections()
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     async with AsyncExitStack() as stack:
-        opened = open_arena(folder, settings, is_private=False, no_sandbox=no_sandbox)
+        opened = open_arena(
+            folder,
+            settings,
+            is_private=False,
+            no_sandbox=no_sandbox,
+            settings_file=file or folder.settings,
+        )
         arena = await stack.enter_async_context(opened)
         arena.play_lock.claim()
         arena.cache.sweep()
@@ -76,8 +83,7 @@ async def serving(
         arena.tasks.keep_running("measuring loop lag", metrics.measure_loop_lag)
         await resume_all(arena)
         resume_submissions(arena)
-        if settings.ladder:
-            arena.tasks.keep_running("the ladder", partial(run_ladder, arena))
+        arena.tasks.keep_running("the ladder", partial(run_ladder, arena))
         await server.start()
         stack.push_async_callback(server.stop, _FLUSH_S)
         # Matches stop before connections close, or a remote bot would forfeit.

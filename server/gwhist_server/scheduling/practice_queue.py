@@ -22,6 +22,10 @@ class PracticeQueue:
     def queued(self) -> int:
         return len(self._waiting)
 
+    @property
+    def matches(self) -> list[Match]:
+        return [pending.match for pending in self._results]
+
     def add(self, match: Match) -> asyncio.Future[int]:
         """The future gives the match's id."""
         self._waiting.append(pending := PendingMatch(match))

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -46,7 +46,16 @@ class Scheduler:
         self._being_paired: set[TournamentQueue] = set()
         self._tasks: dict[asyncio.Task[None], MatchQueue | None] = {}
         self._crash: BaseException | None = None
-        self.running = 0
+        self._in_play: list[Match] = []
+
+    @property
+    def running(self) -> int:
+        return len(self._in_play)
+
+    def is_playing_any(self, version_ids: Set[int]) -> bool:
+        """Or about to, in practice."""
+        matches = *self._in_play, *self._practice.matches
+        return any(not version_ids.isdisjoint(match.version_ids) for match in matches)
 
     @property
     def queued(self) -> int:
@@ -145,11 +154,11 @@ class Scheduler:
         bots = {side: self.lobby.reserve(v) for side, v in enumerate(versions) if v.is_remote}
 
         def release(_task: object) -> None:
-            self.running -= 1
+            self._in_play.remove(pending.match)
             for bot in bots.values():
                 self.lobby.release(bot)
 
-        self.running += 1
+        self._in_play.append(pending.match)
         links = {side: bot.link for side, bot in bots.items()}
         self._spawn(self._play_and_record(queue, pending, links), queue).add_done_callback(release)
 

@@ -145,6 +145,26 @@ def withdraw_team(db: Connection, team_id: int) -> None:
     db.execute(change.values(status=Status.WITHDRAWN, team_id=None))
 
 
+def is_abandoned(db: Connection, name: str) -> bool:
+    """Its team has been removed, and nobody has entered it since."""
+    query = (
+        select(bots.c.id).join_from(bots, versions).join(teams, versions.c.team_id == teams.c.id)
+    )
+    is_free = _is_named(name), bots.c.team_id.is_(None), bots.c.status == Status.WITHDRAWN
+    return db.scalar(query.where(*is_free, teams.c.name_key.is_(None)).limit(1)) is not None
+
+
+def free_name(db: Connection, name: str) -> None:
+    """Renames an abandoned bot, so that a new one of its name starts afresh."""
+    if is_abandoned(db, name) and (old := current(db, name)):
+        new = f"{old.name}.{old.bot_id}"  # No other bot's name has a dot.
+        _update_bot(db, old, name=new, name_key=new.lower())
+
+
+def made_by(db: Connection, team_id: int) -> list[Version]:
+    return _find(db, versions.c.team_id == team_id)
+
+
 def count_names(db: Connection, team_id: int) -> tuple[int, int]:
     """A team's entrants, and all the names that it holds."""
     statuses = list(db.scalars(select(bots.c.status).where(bots.c.team_id == team_id)))

@@ -7,15 +7,16 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, Table, insert, inspect, text
+from sqlalchemy import Connection, Engine, Table, insert, inspect, select, text
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
 from gwhist_server.errors import ArenaError, BadInput, Outage
 from gwhist_server.store.schema import metadata
 from gwhist_server.text import one_line
 
-REVISIONS = ("v1", "v2", "v3", "v4")
+REVISIONS = ("v1", "v2", "v3", "v4", "v5")
 """Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""
+_ROWS_AT_ONCE = 64
 
 
 def now() -> str:
@@ -77,6 +78,10 @@ class Database(ABC):
         """A consistent copy as a SQLite file, made while others go on writing."""
 
     @abstractmethod
+    def compact(self) -> None:
+        """Overwrites what has been deleted, as far as that is the arena's to do."""
+
+    @abstractmethod
     def _reading(self) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
@@ -119,6 +124,13 @@ class Database(ABC):
             cause = one_line(str(error.orig).partition("\n")[0])
             other = Outage("the database cannot be used", f"{self.label}: {cause}")
             raise self._outage(error, cause) or other from error
+
+
+def copy_rows(source: Connection, destination: Connection) -> None:
+    for table in metadata.sorted_tables:
+        query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
+        for rows in source.execute(query).mappings().partitions():
+            destination.execute(insert(table), list(map(dict, rows)))
 
 
 def migrate(db: Connection) -> None:

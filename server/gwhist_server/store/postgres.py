@@ -5,11 +5,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, create_engine, event, insert, make_url, select, text
+from sqlalchemy import Connection, create_engine, event, exists, func, make_url, select, text
 from sqlalchemy.exc import DBAPIError
 
 from gwhist_server.errors import DISK_FULL, ArenaError, Outage
-from gwhist_server.store.database import Database
+from gwhist_server.store.database import Database, copy_rows
 from gwhist_server.store.schema import metadata
 from gwhist_server.store.sqlite import SQLite
 from gwhist_server.text import database_label
@@ -37,7 +37,6 @@ _SESSION_SETTINGS = (
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; "
     "SET lock_timeout = '30s'"
 )
-_ROWS_AT_ONCE = 64
 
 
 class Postgres(Database):
@@ -95,10 +94,24 @@ class Postgres(Database):
         with closing(SQLite(file)) as copy:
             copy.upgrade()
             with self.read() as source, copy.write() as destination:
-                for table in metadata.sorted_tables:
-                    query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
-                    for rows in source.execute(query).mappings().partitions():
-                        destination.execute(insert(table), list(map(dict, rows)))
+                copy_rows(source, destination)
+
+    def restore(self, backup: Database) -> None:
+        """In one transaction, into a database that holds no arena yet."""
+        self.upgrade()
+        self.claim()
+        with backup.read() as source, self.write() as destination:
+            if any(
+                destination.scalar(select(exists(one.select()))) for one in metadata.sorted_tables
+            ):
+                raise ArenaError(f"{self.label} holds an arena already: name an empty database")
+            copy_rows(source, destination)
+            for table in (one for one in metadata.sorted_tables if "id" in one.c):
+                sequence = func.pg_get_serial_sequence(table.name, "id")
+                destination.execute(select(func.setval(sequence, func.max(table.c.id))))
+
+    def compact(self) -> None:
+        """The server's own vacuum reuses the space."""
 
     def _outage(self, error: DBAPIError, cause: str) -> Outage | None:
         code = getattr(error.orig, "sqlstate", None)

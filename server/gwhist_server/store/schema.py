@@ -34,6 +34,43 @@ teams = Table(
     Column("token_hash", Text, unique=True),
     Column("created_at", Text, nullable=False),
     Column("disqualified", Boolean, nullable=False, server_default=false()),
+    Column("extension", Text, nullable=False, server_default=""),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("team_id", ForeignKey("teams.id")),
+    Column("name", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("login", Text, nullable=False),
+    # A JSON list.
+    Column("ids", Text, nullable=False),
+)
+
+staff = Table(
+    "staff",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("token_hash", Text, nullable=False, unique=True),
+    Column("created_at", Text, nullable=False),
+)
+
+# Each submission, rollback and withdrawal. One that was refused has a problem.
+history = Table(
+    "history",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("team_id", ForeignKey("teams.id")),
+    Column("at", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("bot", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("late", Boolean, nullable=False),
+    Column("by_organiser", Boolean, nullable=False),
 )
 
 bots = Table(

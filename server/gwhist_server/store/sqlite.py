@@ -75,6 +75,12 @@ class SQLite(Database):
             sqlite_file.check_size(self._file)
             sqlite_file.copy(self._file, file)
 
+    def compact(self) -> None:
+        with self._one_writer, self._explaining(), self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise Outage("the database is busy", f"a reader holds {self.label} open")
+
     @contextmanager
     def _file_errors(self) -> Iterator[None]:
         """Explains errors from sqlite3 itself as those through SQLAlchemy are."""

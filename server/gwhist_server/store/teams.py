@@ -1,10 +1,10 @@
-"""Teams. A removed team keeps its row, for its history, and is found by none of these."""
+"""Teams. A removed team keeps its row, for its history, but no name to be found by."""
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, select, true, update
 
-from gwhist_server.store.database import now
+from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import teams
 
 
@@ -13,6 +13,7 @@ class Team(NamedTuple):
     name: str
     created_at: str
     disqualified: bool
+    extension: str
 
 
 def _find(db: Connection, condition: ColumnElement[bool]) -> list[Team]:
@@ -33,9 +34,14 @@ def with_token(db: Connection, token_hash: str) -> Team | None:
     return next(iter(_find(db, teams.c.token_hash == token_hash)), None)
 
 
-def add(db: Connection, name: str, token_hash: str) -> None:
+def ever_named(db: Connection, name: str) -> list[Team]:
+    """Removed ones too."""
+    return [one for one in _find(db, true()) if one.name.casefold() == name.casefold()]
+
+
+def add(db: Connection, name: str, token_hash: str) -> int:
     row = {"name": name, "name_key": name.casefold(), "token_hash": token_hash, "created_at": now()}
-    db.execute(insert(teams), row)
+    return insert_row(db, teams, **row)
 
 
 def set_token(db: Connection, team: Team, token_hash: str) -> None:
@@ -44,6 +50,10 @@ def set_token(db: Connection, team: Team, token_hash: str) -> None:
 
 def set_disqualified(db: Connection, team: Team, disqualified: bool) -> None:
     db.execute(update(teams).where(teams.c.id == team.id).values(disqualified=disqualified))
+
+
+def set_extension(db: Connection, team: Team, time: str) -> None:
+    db.execute(update(teams).where(teams.c.id == team.id).values(extension=time))
 
 
 def is_disqualified(db: Connection, team_id: int) -> bool:

@@ -94,7 +94,9 @@ class RequestContext:
         return f"{'' if self.config.tls_cert else 'http://'}{host}:{port}"
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-        return HTMLResponse(render(template, SiteLinks(), context=self, **values), status)
+        return HTMLResponse(
+            render(template, SiteLinks(self.request.state.root), context=self, **values), status
+        )
 
 
 async def _context(request: Request) -> RequestContext:

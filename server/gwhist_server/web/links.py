@@ -8,35 +8,38 @@ HANDS_ON_A_PAGE = 100
 
 class SiteLinks:
     is_live = True
-    home = "/"
+
+    def __init__(self, root: str) -> None:
+        """`root` is the path at which a proxy has the site, or empty."""
+        self.root, self.home = root, f"{root}/"
 
     def static(self, name: str) -> str:
-        return f"/static/{name}"
+        return f"{self.root}/static/{name}"
 
     def tournament(self, tournament: str, first_row: int = 1) -> str:
-        return f"/tournaments/{tournament}" + f"?from={first_row}" * (first_row > 1)
+        return f"{self.root}/tournaments/{tournament}" + f"?from={first_row}" * (first_row > 1)
 
     def tournament_ratings(self, tournament: str) -> str:
-        return f"/tournaments/{tournament}/ratings"
+        return f"{self.root}/tournaments/{tournament}/ratings"
 
     def meetings(self, tournament: str, bot: str, opponent: str) -> str:
-        return f"/matches?tournament={tournament}&bot={bot}&opponent={opponent}"
+        return f"{self.root}/matches?tournament={tournament}&bot={bot}&opponent={opponent}"
 
     def bot(self, name: str, rules: str = "standard") -> str:
-        return f"/bots/{name}" + f"?rules={rules}" * (rules != "standard")
+        return f"{self.root}/bots/{name}" + f"?rules={rules}" * (rules != "standard")
 
     def match(self, match: str, first_hand: int = 0) -> str:
-        return f"/matches/{match}" + f"?hand={first_hand}" * (first_hand > 0)
+        return f"{self.root}/matches/{match}" + f"?hand={first_hand}" * (first_hand > 0)
 
     def record(self, match: str) -> str:
-        return f"/api/matches/{match}"
+        return f"{self.root}/api/matches/{match}"
 
 
 class ReportLinks:
     """All of a report's pages lie in one folder. Each link is also that page's file name."""
 
     is_live = False
-    home = "index.html"
+    root, home = "", "index.html"
 
     def static(self, name: str) -> str:
         return f"static/{name}"

@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 import time
+from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -14,6 +15,7 @@ from gwhist_server.model.limits import MB
 from gwhist_server.web.config import SiteConfig
 
 UPLOAD_PATH = "/team/submit"
+_PREFIX = re.compile(r"(/[\w~-][\w.~-]*)+", re.ASCII)
 _FORM_BYTES = 16 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
@@ -45,6 +47,8 @@ class SecurityMiddleware:
         given = request.cookies.get(cookie, "")
         request.state.visitor = given if re.fullmatch("[0-9a-f]{32}", given) else new_visitor_id()
         is_static = scope["path"].startswith("/static/")
+        prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
+        root = request.state.root = prefix if _PREFIX.fullmatch(prefix) else ""
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -52,9 +56,14 @@ class SecurityMiddleware:
                 headers.update(_HEADERS)
                 headers["Cache-Control"] = "no-cache" if is_static else "no-store"
                 headers["Server-Timing"] = f"total;dur={1000 * (time.perf_counter() - began):.1f}"
+                if "location" in headers:  # Without a host, which behind a proxy would be wrong.
+                    place = urlsplit(headers["location"])._replace(scheme="", netloc="").geturl()
+                    headers["location"] = f"{root}/{place.lstrip('/')}"
                 if request.state.visitor != given and not is_static:
                     secure = "; Secure" * (scope["scheme"] == "https")
-                    value = f"{cookie}={request.state.visitor}; Path=/; HttpOnly; SameSite=Lax"
+                    value = (
+                        f"{cookie}={request.state.visitor}; Path={root}/; HttpOnly; SameSite=Lax"
+                    )
                     headers.append("Set-Cookie", value + secure)
             await send(message)
 

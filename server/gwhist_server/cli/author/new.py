@@ -12,7 +12,7 @@ from gwhist_server.cli.output.console import say
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.text import check_bot_name
 
-_STARTERS = Path(__file__).with_name("starter")
+STARTERS = Path(__file__).with_name("starter")
 
 
 class Language(StrEnum):
@@ -35,7 +35,7 @@ def new(
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ArenaError(f"{folder} exists already, and has been left alone: choose another name")
     folder.mkdir(parents=True, exist_ok=True)
-    templates = sorted((_STARTERS / lang).glob("*.txt"))
+    templates = sorted((STARTERS / lang).glob("*.txt"))
     for template in templates:
         (folder / template.stem).write_bytes(template.read_bytes())
     typed = shlex.quote(str(folder))

@@ -1,4 +1,4 @@
-"""gwhist backup"""
+"""gwhist backup and gwhist restore"""
 
 import os
 import re
@@ -10,12 +10,16 @@ from typing import Annotated
 from typer import Argument
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena.folder import DataFolder
+from gwhist_server.arena.folder import DataFolder, write_private
 from gwhist_server.arena.startup import database_of
+from gwhist_server.cli import options
 from gwhist_server.cli.output.console import remark, say
 from gwhist_server.cli.output.files import draft_of, save_chunks
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError, NotFound
+from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.hosting.cleanup import scratch_folder
+from gwhist_server.store.postgres import Postgres
+from gwhist_server.store.sqlite import SQLite
 
 _DB_SETTING = re.compile(rb"""(?im)^(\xef\xbb\xbf)?[ \t]*["']?db["']?[ \t]*=.*""")
 
@@ -54,3 +58,36 @@ def backup(
         remark("Unset GWHIST_DB first: the copy is in SQLite.")
     missing = "TLS files" if copy.settings.exists() else "settings, TLS files"
     remark(f"The copy holds no {missing} or options of `serve`: give those again.")
+
+
+def restore(
+    source: Annotated[Path, Argument(metavar="BACKUP", help="A backup, or an idle data folder.")],
+    data: options.Data = None,
+    db: options.Db = None,
+) -> None:
+    """Copy a backup into an empty PostgreSQL database. The backup is not changed."""
+    target, backup = Target(data, db=db), DataFolder(source)
+    if not backup.database.is_file():
+        raise NotFound(f"{source} is no backup: it has no {backup.database.name}")
+    if not (url := target.settings().db):
+        raise BadInput(
+            f"name a database with --db. On SQLite, just run `gwhist serve --data {source}`"
+        )
+    if target.folder.database.exists():
+        raise ArenaError(
+            f"{target.folder.path} holds an arena in SQLite: name a new folder with --data"
+        )
+    with scratch_folder() as scratch, closing(Postgres(url)) as database:
+        with closing(SQLite(backup.database)) as original:
+            original.copy_to(scratch / "copy.db")
+        with closing(SQLite(scratch / "copy.db")) as copy:
+            copy.upgrade()
+            database.restore(copy)
+    target.folder.create()
+    write_private(target.folder.database_note, database.label)
+    if backup.settings.exists() and not target.folder.settings.exists():
+        target.folder.settings.write_bytes(backup.settings.read_bytes())
+    say(
+        f"Restored into {database.label}. To use it: gwhist serve --data {target.folder.path} "
+        "--db URL"
+    )

@@ -15,7 +15,7 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import BadInput
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import documents
-from gwhist_server.text import check_team_name, counted
+from gwhist_server.text import check_team_name, counted, utc
 
 _Team = Annotated[str, Argument(metavar="NAME")]
 _Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the log.", show_default=False)]
@@ -126,4 +126,4 @@ def corrections(as_json: options.Json = False, *, target: Target) -> None:
 
 def _row(one: pb.Correction) -> list[str]:
     what = f"{one.action.partition('_')[0]} {one.subject}"
-    return [one.at[:16].replace("T", " "), one.by, what, one.reason or "-", " ".join(one.matches)]
+    return [utc(one.at), one.by, what, one.reason or "-", " ".join(one.matches)]

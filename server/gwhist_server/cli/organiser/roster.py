@@ -1,101 +1,72 @@
-"""Reads a roster: a CSV file with a column of team names."""
+"""gwhist team import"""
 
-import csv
-import io
-import re
-from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated
 
-from gwhist_server.errors import BadInput
+from typer import Argument, Option
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.cli import options
+from gwhist_server.cli.output.console import print_json, print_rows, print_table, remark
+from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.course.roster import NO_COLUMN, Roster, read_roster
+from gwhist_server.course.sheets import MAX_MB
 from gwhist_server.model.limits import MB
-from gwhist_server.text import check_team_name
-from gwhist_server.validation import decoded
-
-if TYPE_CHECKING:
-    from _csv import Reader
-
-_HEADINGS = ("team", "teamname", "teams", "group", "groupname", "name")
-"""Best first: beside a `team` column, `name` is a student's."""
-_SEPARATORS = ",;\t|"
-_MAX_ROWS_ABOVE_THE_HEADER = 50
-_MAX_MB = 5
+from gwhist_server.rpc.descriptions import import_summary, member_names
+from gwhist_server.rpc.documents import documents
 
 
-@dataclass(frozen=True)
-class Roster:
-    headings: list[str]
-    rows: list[list[str]]
-    """Each as long as `headings`."""
-    teams: list[str]
-    """One for each row. A team of several students comes several times."""
-
-
-def read_roster(file: Path) -> Roster:
+def roster_bytes(file: Path) -> bytes:
     with file.open("rb") as opened:
-        data = opened.read(_MAX_MB * MB + 1)
-    if len(data) > _MAX_MB * MB:
-        raise BadInput(f"{file} is larger than {_MAX_MB} MB, which is the limit for a roster")
-    if data.startswith(b"PK\x03\x04"):
-        raise BadInput(f"{file} is a workbook: save it as CSV UTF-8")
-    text = decoded(data, str(file))
-    try:
-        return _parse(text, file)
-    except csv.Error as error:
-        raise BadInput(f"{file} is not CSV ({error}): look for an unclosed quote") from None
+        return opened.read(MAX_MB * MB + 1)
 
 
-def _rows(text: str, separator: str) -> "Reader":
-    lines = io.StringIO(text, newline=None)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+@on_an_arena
+def import_roster(
+    file: Annotated[Path, Argument(metavar="ROSTER", help="CSV, tab-separated text or .xlsx.")],
+    column: Annotated[
+        str,
+        Option(metavar="NAME", help=f"That of the teams, or `{NO_COLUMN}`.", show_default=False),
+    ] = "",
+    group_prefix: Annotated[
+        str,
+        Option(
+            metavar="TEXT", help="Of a student's groups, the team begins so.", show_default=False
+        ),
+    ] = "",
+    dry_run: options.DryRun = False,
+    as_json: options.Json = False,
+    *,
+    target: Target,
+) -> None:
+    """Add a roster's teams and members, and print it as CSV with a token column added."""
+    roster = read_roster(roster_bytes(file), str(file), column)
+    chosen = roster.team_column(column)
+    teams = roster.teams(chosen, group_prefix)
+    requests = roster.requests(teams, individual=chosen is None, dry_run=dry_run)
+    with target.connect(only_looking=dry_run) as client:
+        done = client.ImportRoster(requests)
+    if as_json:
+        print_json(documents(done.teams))
+    elif dry_run:
+        rows = ([one.name, "new" * one.is_new, member_names(one.members)] for one in done.teams)
+        print_table(["Team", "", "Members"], rows)
+    else:
+        _print_with_tokens(roster, teams, done)
+    for line in import_summary(roster, chosen, teams, done, dry_run=dry_run):
+        remark(line)
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\s_-]", "", heading).lower()
-
-
-def _find_header(text: str, file: Path) -> tuple[str, int, int]:
-    """The separator, the header's row and the teams' column."""
-    found = [
-        (_HEADINGS.index(_plain(cell)), -sum(map(bool, row)), -len(row), number, order, column)
-        for order, separator in enumerate(_SEPARATORS)
-        for number, row in enumerate(islice(_rows(text, separator), _MAX_ROWS_ABOVE_THE_HEADER))
-        for column, cell in enumerate(row)
-        if _plain(cell) in _HEADINGS
-    ]
-    if not found:
-        raise BadInput(f"{file} has no column headed 'team' or 'name': add that above the names")
-    *_, number, order, column = min(found)
-    return _SEPARATORS[order], number, column
-
-
-def _parse(text: str, file: Path) -> Roster:
-    separator, header_row, column = _find_header(text, file)
-    reader = _rows(text, separator)
-    header = [cell.strip() for cell in next(islice(reader, header_row, None))]
-    if [_plain(cell) for cell in header].count(_plain(header[column])) > 1:
-        raise BadInput(f"{file} has two columns headed {header[column]!r}: rename one")
-    named = [n for n, heading in enumerate(header) if heading]
-    roster = Roster([header[n] for n in named], [], [])
-    for written in reader:
-        row = [cell.strip() for cell in written] + [""] * len(header)
-        where = f"{file}, line {reader.line_num}"
-        if not any(row) or row[: len(header)] == header:
-            continue
-        if any(row[len(header) :]):
-            raise BadInput(
-                f"{where} has more cells than the header: quote any cell with a {separator!r}"
+def _print_with_tokens(roster: Roster, teams: list[str], done: pb.ImportRosterResponse) -> None:
+    tokens, now = {one.name: one.token for one in done.teams}, iter(done.entry_teams)
+    named = [n for n, heading in enumerate(roster.headings) if heading]
+    rows = [[*(roster.headings[n] for n in named), "token"]]
+    for row, team in zip(roster.rows, teams, strict=True):
+        if its := [next(now) for _ in range(len(row.members) or bool(team))]:
+            rows.append(
+                [
+                    *(row.cells[n] for n in named),
+                    " ".join(tokens.get(t, "") for t in dict.fromkeys(its)),
+                ]
             )
-        if "\n" in row[column]:
-            raise BadInput(f"{where}: a team's name runs over several lines; is a quote unclosed?")
-        if not row[column]:
-            raise BadInput(f"{where} has no team: fill it in, or delete the row")
-        try:
-            roster.teams.append(check_team_name(row[column]))
-        except BadInput as error:
-            raise BadInput(f"{where}: {error}") from None
-        roster.rows.append([row[n] for n in named])
-    if not roster.teams:
-        raise BadInput(f"{file} has no team below its header")
-    return roster
+    print_rows(rows)

@@ -12,7 +12,7 @@ from typer import Option
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.settings import DEFAULT_WEB, Audience, Settings
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import say
+from gwhist_server.cli.output.console import remark, say
 from gwhist_server.cli.target import Target
 from gwhist_server.errors import NotFound
 from gwhist_server.rpc.listening import credentials_for
@@ -92,13 +92,16 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", force=True)
     logging.getLogger("gwhist_server").setLevel(logging.INFO)
     credentials_for(chosen)  # A mistake in them leaves no folder behind.
+    is_new = not target.folder.path.exists()
     target.folder.create()
     # It may be stopped while it is starting.
     with target.folder.claim(target.folder.serve_lock), suppress(asyncio.CancelledError):
-        asyncio.run(_serve_until_stopped(target.folder, chosen, no_sandbox))
+        asyncio.run(_serve_until_stopped(target.folder, chosen, settings, no_sandbox, is_new))
 
 
-async def _serve_until_stopped(folder: DataFolder, settings: Settings, no_sandbox: bool) -> None:
+async def _serve_until_stopped(
+    folder: DataFolder, settings: Settings, file: Path | None, no_sandbox: bool, is_new: bool
+) -> None:
     # Imported only once the lock is held, so that a command started meanwhile waits for it.
     from gwhist_server.rpc.serving import serving
     from gwhist_server.web.supervisor import running_site
@@ -115,10 +118,12 @@ async def _serve_until_stopped(folder: DataFolder, settings: Settings, no_sandbo
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(on_signal))
     async with (
-        serving(folder, settings, no_sandbox=no_sandbox) as addresses,
+        serving(folder, settings, no_sandbox=no_sandbox, file=file) as addresses,
         running_site(settings, addresses) as site,
     ):
         is_up = True
+        if is_new:
+            remark(f"This made a new data folder, {folder.path.absolute()}.")
         security = "TLS" if settings.tls_cert else "plain text"
         store = database_label(settings.db) if settings.db else folder.path
         listening = f"Listening on {addresses.public} ({security}), with data in {store}"

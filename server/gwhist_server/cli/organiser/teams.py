@@ -1,6 +1,5 @@
 """gwhist team ..."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -8,21 +7,20 @@ from typer import Argument, Option, Typer
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
 from gwhist_server.cli.organiser.corrections import disqualify, reinstate
-from gwhist_server.cli.organiser.roster import read_roster
-from gwhist_server.cli.output.console import print_json, print_rows, print_table, remark, say
+from gwhist_server.cli.organiser.roster import import_roster
+from gwhist_server.cli.output.console import print_json, print_table, say
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import BadInput
+from gwhist_server.rpc.descriptions import member_names
 from gwhist_server.rpc.documents import document, documents
-from gwhist_server.text import check_team_name, counted
+from gwhist_server.text import check_team_name, parse_time, utc
 
-team = Typer(
-    help="Add, list, remove and disqualify teams, and replace tokens.", no_args_is_help=True
-)
+team = Typer(help="Teams: their members, tokens and extensions.", no_args_is_help=True)
 
 _Name = Annotated[str, Argument(metavar="NAME")]
 
 
-def _show_token(issued: pb.TeamToken, as_json: bool) -> None:
+def show_token(issued: pb.TeamToken | pb.AddStaffResponse, as_json: bool) -> None:
     if as_json:
         print_json(document(issued))
     else:
@@ -36,59 +34,22 @@ def add(name: _Name, as_json: options.Json = False, *, target: Target) -> None:
     """Add a team, and print its token."""
     request = pb.AddTeamsRequest(names=[check_team_name(name)])
     with target.connect() as client:
-        _show_token(client.AddTeams(request).teams[0], as_json)
+        show_token(client.AddTeams(request).teams[0], as_json)
 
 
-@team.command("import")
-@on_an_arena
-def import_roster(
-    file: Annotated[Path, Argument(metavar="ROSTER.csv", help="With a column 'team' or 'name'.")],
-    as_json: options.Json = False,
-    *,
-    target: Target,
-) -> None:
-    """Add a roster's teams, and print the roster as CSV with a token column added."""
-    roster = read_roster(file)
-    names = list({name.casefold(): name for name in reversed(roster.teams)}.values())[::-1]
-    with target.connect() as client:
-        teams = client.AddTeams(pb.AddTeamsRequest(names=names, skip_existing=True)).teams
-    tokens = {one.name.casefold(): one.token for one in teams}
-    if as_json:
-        print_json(documents(teams))
-    else:
-        rows = zip(roster.rows, roster.teams, strict=True)
-        print_rows(
-            [[*roster.headings, "token"], *([*row, tokens[name.casefold()]] for row, name in rows)]
-        )
-    added = sum(map(bool, tokens.values()))
-    remark(f"Added {counted(added, 'team')}.")
-    if added < len(tokens):
-        remark(
-            f"Already there: {len(tokens) - added}. Their tokens still work, but cannot be "
-            "shown again: `gwhist team rotate NAME` makes a new one."
-        )
+team.command("import")(import_roster)
 
 
 @team.command("list")
 @on_an_arena
 def list_teams(as_json: options.Json = False, *, target: Target) -> None:
-    """List the teams and their bots."""
+    """List the teams, with their bots and members."""
     with target.connect(only_looking=True) as client:
         teams = client.ListTeams(pb.ListTeamsRequest()).teams
     if as_json:
         print_json(documents(teams))
     elif teams:
-        print_table(
-            ["Team", "Since", "Bots"],
-            (
-                [
-                    t.name,
-                    t.created_at[:10],
-                    "(disqualified)" if t.disqualified else ", ".join(t.bots),
-                ]
-                for t in teams
-            ),
-        )
+        print_table(["Team", "Since", "Bots", "Members", ""], map(_row, teams))
     else:
         say("No teams yet: add one with `gwhist team add NAME`.")
 
@@ -111,16 +72,58 @@ def rotate(
         team=name and check_team_name(name), organiser=organiser or None
     )
     with target.connect() as client:
-        _show_token(client.RotateToken(request).team, as_json)
+        show_token(client.RotateToken(request).team, as_json)
 
 
 @team.command()
 @on_an_arena
-def remove(name: _Name, *, target: Target) -> None:
+def extend(
+    name: _Name,
+    time: Annotated[str, Argument(metavar="TIME", help="Like '2030-02-02 23:59', or `none`.")],
+    *,
+    target: Target,
+) -> None:
+    """Give one team a deadline of its own."""
+    moment = "" if time.strip().lower() == "none" else parse_time(time, "the time").isoformat()
+    with target.connect(only_looking=True) as client:
+        request = pb.ExtendDeadlineRequest(team=check_team_name(name), time=moment)
+        deadline = client.ExtendDeadline(request).deadline
+    say(
+        f"The deadline of {name} is {utc(deadline)} UTC."
+        if deadline
+        else f"{name} has no deadline."
+    )
+
+
+@team.command()
+@on_an_arena
+def remove(
+    name: _Name,
+    purge: Annotated[
+        bool, Option("--purge", help="Also erase its members, names, code and logs, for good.")
+    ] = False,
+    *,
+    target: Target,
+) -> None:
     """Remove a team and withdraw its bots. Their matches stay."""
     with target.connect(only_looking=True) as client:
-        client.RemoveTeam(pb.RemoveTeamRequest(name=check_team_name(name)))
-    say(f"Removed {name}.")
+        client.RemoveTeam(pb.RemoveTeamRequest(name=check_team_name(name), purge=purge))
+    say(
+        f"Erased {name}. Older backups, reports and exports still hold it."
+        if purge
+        else f"Removed {name}."
+    )
+
+
+def _row(one: pb.Team) -> list[str]:
+    notes = "(disqualified)" * one.disqualified, one.extension and f"until {utc(one.extension)} UTC"
+    return [
+        one.name,
+        one.created_at[:10],
+        ", ".join(one.bots),
+        member_names(one.members),
+        " ".join(filter(None, notes)),
+    ]
 
 
 team.command()(disqualify)

@@ -1,7 +1,5 @@
 """Printing. Everything passes through here, so that users' text stays text."""
 
-import csv
-import io
 import json
 import os
 import sys
@@ -15,9 +13,7 @@ from rich.console import Console
 from rich.style import Style
 
 from gwhist_server.rpc.documents import Document
-from gwhist_server.text import printable
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from gwhist_server.text import csv_text, printable
 
 
 class Styled(NamedTuple):
@@ -75,15 +71,7 @@ def print_csv(columns: Sequence[str], rows: Iterable[Document]) -> None:
 
 def print_rows(rows: Iterable[Sequence[object]]) -> None:
     """As CSV."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    write(text.getvalue().removesuffix("\n"))
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return printable(f"'{value}" if value.startswith(_FORMULA_STARTS) else value)
-    return str(value).lower() if isinstance(value, bool) else value
+    write(csv_text(rows).removesuffix("\n"))
 
 
 def print_table(

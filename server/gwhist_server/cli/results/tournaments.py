@@ -13,6 +13,7 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.model.format import Format
 from gwhist_server.rpc.descriptions import pairing_words
 from gwhist_server.rpc.documents import document, documents
+from gwhist_server.text import utc
 
 _Latest = Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")]
 
@@ -37,7 +38,7 @@ def _row(one: pb.Tournament) -> list[str]:
     state = f"waiting for {one.waiting_for}" if one.waiting_for else document(one)["state"]
     return [
         one.id,
-        one.created_at[:16].replace("T", " "),
+        utc(one.created_at),
         str(one.bots),
         f"{one.matches_done:,} of {one.matches_total:,}",
         f"{pairing_words(one)}, {Format.unpack(one.format).describe()}",

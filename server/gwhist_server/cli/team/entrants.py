@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
+from gwhist_server.cli.organiser.copies import fetch_all
 from gwhist_server.cli.output.console import print_json, print_table, remark, say
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.cli.output.files import save_chunks
@@ -14,7 +15,7 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.rpc.documents import document, documents, score_of
-from gwhist_server.text import check_bot_name
+from gwhist_server.text import check_bot_name, counted
 
 _Name = Annotated[str, Argument(metavar="NAME", help="One of your team's bots.")]
 
@@ -114,23 +115,31 @@ def withdraw(name: _Name, *, target: Target) -> None:
 
 @on_an_arena
 def download(
-    name: _Name,
+    name: _Name = "",
     version: Annotated[str, Argument(metavar="VERSION", help="Default: the current one.")] = "",
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Default: NAME.zip.")
     ] = None,
+    every: Annotated[
+        bool, Option("--all", help="For staff: all current bots, into folders by team.")
+    ] = False,
     *,
     target: Target,
 ) -> None:
     """Fetch a submitted version as a zip."""
+    if every == bool(name):
+        raise BadInput("give either a bot's name or --all")
     name, version = _name_and_version(name, version)
-    file = output or Path(f"{check_bot_name(name)}.zip")
+    file = output or Path("gwhist-bots" if every else f"{check_bot_name(name)}.zip")
     if file.exists():
         raise ArenaError(f"{file} exists already: name another file with --output")
     with target.connect(only_looking=True) as client:
-        pieces = client.DownloadBot(pb.DownloadBotRequest(name=name, version=version))
-        save_chunks((piece.chunk for piece in pieces), file)
-    say(f"Saved {file}.")
+        if every:
+            say(f"Saved {counted(len(list(fetch_all(client, file))), 'bot')} in {file}.")
+        else:
+            pieces = client.DownloadBot(pb.DownloadBotRequest(name=name, version=version))
+            save_chunks((piece.chunk for piece in pieces), file)
+            say(f"Saved {file}.")
 
 
 def _name_and_version(name: str, version: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""gwhist login and gwhist logout"""
+"""gwhist login, join and logout"""
 
 import json
 import os
@@ -6,14 +6,17 @@ import sys
 from getpass import getpass
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
+from gwhist._internal.channel import Access
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.folder import login_file, write_private
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import say
 from gwhist_server.cli.target import Target, checked, open_client
 from gwhist_server.errors import BadInput
+from gwhist_server.rpc.descriptions import member_names
+from gwhist_server.text import utc
 
 
 def login(
@@ -32,14 +35,36 @@ def login(
         access = checked(access)
     with open_client(access) as client:
         who = client.GetIdentity(pb.GetIdentityRequest())
+    _remember(access, who)
+
+
+def join(
+    address: Annotated[str, Argument(metavar="HOST:PORT", help="The arena.")],
+    team: Annotated[str, Option(metavar="NAME", help="What to call your new team.")],
+    code: Annotated[str, Option(help="The join code, from the organiser.")],
+    ca: options.Ca = None,
+) -> None:
+    """Make a team with a club's join code, and log in as it."""
+    access = checked(Access(address, "", str(ca or os.environ.get("GWHIST_CA", ""))))
+    with open_client(access) as client:
+        made = client.JoinArena(pb.JoinArenaRequest(code=code, team=team)).team
+    say(f"Token for {made.name}: {made.token}")
+    say("Keep it, and share it with your team: it is shown only now.", "dim")
+    with open_client(access := access._replace(token=made.token)) as client:
+        _remember(access, client.GetIdentity(pb.GetIdentityRequest()))
+
+
+def _remember(access: Access, who: pb.GetIdentityResponse) -> None:
     login_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     access = access._replace(ca=access.ca and os.path.abspath(access.ca))
     write_private(login_file(), json.dumps(access._asdict()))
-    role = "the organiser" if who.organiser else f"team {who.team}" if who.team else "a spectator"
-    say(f"Logged in to {access.server} as {role}.")
+    roles = "the organiser" * who.organiser, who.team and f"team {who.team}", who.staff and "staff"
+    say(f"Logged in to {access.server} as {''.join(roles) or 'a spectator'}.")
     say("Commands now go there. For a local one, add --data DIR or run `gwhist logout`.", "dim")
+    if who.members:
+        say(f"Its members: {member_names(who.members)}.")
     if who.deadline:
-        say(f"The deadline is {who.deadline[:16].replace('T', ' ')} UTC.")
+        say(f"The deadline is {utc(who.deadline)} UTC.")
 
 
 def logout() -> None:

@@ -19,4 +19,4 @@ document.querySelector("[data-max-mb]").addEventListener("change", ({ target }) 
 });
 
 // This page may be a form's answer. Reloading it should show the team, not send the form again.
-history.replaceState(null, "", "/team");
+history.replaceState(null, "", `${document.body.dataset.root}/team`);

@@ -90,7 +90,7 @@ async function exchange(steps) {
 function choose(card) {
   exchange(async () => {
     draw();
-    if (!(await post("/play/card", { card })) || game.result) return;
+    if (!(await post(`${document.body.dataset.root}/play/card`, { card })) || game.result) return;
     draw(game.tricks.at(-1));
     await new Promise((resolve) => setTimeout(resolve, SHOW_TRICK_MS));
   });
@@ -98,7 +98,7 @@ function choose(card) {
 
 form?.addEventListener("submit", (event) => {
   event.preventDefault();
-  exchange(() => post("/play/deal"));
+  exchange(() => post(`${document.body.dataset.root}/play/deal`));
 });
 
 document.addEventListener("keydown", (event) => {

@@ -174,7 +174,7 @@ async function fetched(address) {
 async function askForReview({ number, forfeit }) {
   if (!match.live || forfeit || number in match.reviews) return;
   match.reviews[number] = null;
-  match.reviews[number] = await fetched(`/api/matches/${match.id}/hands/${number}/review`);
+  match.reviews[number] = await fetched(`${document.body.dataset.root}/api/matches/${match.id}/hands/${number}/review`);
   draw();
 }
 

@@ -1,0 +1,47 @@
+"""The deadline, and teams' extensions."""
+
+import logging
+from datetime import datetime
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena import lookup
+from gwhist_server.arena.access import Caller
+from gwhist_server.arena.core import Arena
+from gwhist_server.errors import ArenaError
+from gwhist_server.store import teams
+from gwhist_server.store.database import stored_time
+from gwhist_server.text import parse_time
+
+log = logging.getLogger(__name__)
+
+
+def deadline_with(arena: Arena, extension: str) -> datetime | None:
+    """An extension never leaves a team with less time than the others."""
+    own = datetime.fromisoformat(extension).astimezone() if extension else None
+    return max(filter(None, (arena.settings.closes_at, own)), default=None)
+
+
+def is_late(arena: Arena, caller: Caller) -> bool:
+    closes_at = deadline_with(arena, caller.extension)
+    return bool(closes_at and not caller.is_organiser and caller.called_at > closes_at.timestamp())
+
+
+def check_deadline(arena: Arena, caller: Caller) -> None:
+    if is_late(arena, caller):
+        raise ArenaError(
+            f"the deadline passed at {deadline_with(arena, caller.extension):%Y-%m-%d %H:%M %Z}, "
+            "so bots can no longer be entered or changed: ask the organiser"
+        )
+
+
+def extend_deadline(
+    arena: Arena, caller: Caller, request: pb.ExtendDeadlineRequest
+) -> pb.ExtendDeadlineResponse:
+    caller.require_organiser()
+    extension = request.time and stored_time(parse_time(request.time, "the extension"))
+    with arena.database.write() as db:
+        team = lookup.team(db, request.team)
+        teams.set_extension(db, team, extension)
+    log.info("Team %s has %s", team.name, f"until {extension}" if extension else "no extension")
+    closes_at = deadline_with(arena, extension)
+    return pb.ExtendDeadlineResponse(deadline=stored_time(closes_at) if closes_at else "")

@@ -1,0 +1,137 @@
+"""Importing a roster: teams are added, and members are added or moved."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from itertools import count
+
+from sqlalchemy import Connection
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena.access import Caller, new_token, token_hash
+from gwhist_server.arena.core import Arena
+from gwhist_server.errors import BadInput
+from gwhist_server.model.limits import MAX_ROSTER_ROWS
+from gwhist_server.model.member import Directory, Member
+from gwhist_server.store import members, teams
+from gwhist_server.text import check_line, check_team_name
+
+_MAX_CHARACTERS = 320
+_MAX_IDS = 20
+
+
+class _DryRun(Exception):
+    """Rolls the transaction back."""
+
+
+async def import_roster(
+    arena: Arena, caller: Caller, requests: AsyncIterator[pb.ImportRosterRequest]
+) -> pb.ImportRosterResponse:
+    caller.require_organiser()
+    whole = pb.ImportRosterRequest()
+    async for request in requests:
+        whole.MergeFrom(request)
+        if len(whole.entries) > MAX_ROSTER_ROWS:
+            raise BadInput(f"a roster can have at most {MAX_ROSTER_ROWS:,} students")
+    return await asyncio.to_thread(_store, arena, whole)
+
+
+def _store(arena: Arena, request: pb.ImportRosterRequest) -> pb.ImportRosterResponse:
+    try:
+        with arena.database.write() as db:
+            response = _Import(db).run(request)
+            if request.dry_run:
+                raise _DryRun
+    except _DryRun:
+        for team in response.teams:
+            team.token = ""
+    return response
+
+
+def _checked(packed: pb.Member) -> Member:
+    if len(packed.ids) > _MAX_IDS:
+        raise BadInput(f"a student can have at most {_MAX_IDS} ids")
+    texts = packed.name, packed.email, packed.login, *packed.ids
+    name, email, login, *ids = (
+        check_line(one, "a student's name or id", _MAX_CHARACTERS) for one in texts
+    )
+    return Member(name, email, login, tuple(filter(None, ids)))
+
+
+class _Import:
+    def __init__(self, db: Connection) -> None:
+        self._db, stored = db, members.every(db)
+        self._names = {team.id: team.name for team in teams.every(db)}
+        self._ids = {name.casefold(): team_id for team_id, name in self._names.items()}
+        self._tokens: dict[int, str] = {}
+        self._directory = Directory((one.id, one.member) for one in stored)
+        self._team_of = {
+            one.id: one.team_id if one.team_id in self._names else None for one in stored
+        }
+        self._in_use = set(self._team_of.values())
+
+    def run(self, request: pb.ImportRosterRequest) -> pb.ImportRosterResponse:
+        before, people = self._team_of.copy(), [_checked(one.member) for one in request.entries]
+        namesakes = Counter(one.name_key for one in set(people))
+        team_ids = []
+        for entry, member in zip(request.entries, people, strict=True):
+            known = self._find(member, is_name_unique=namesakes[member.name_key] == 1)
+            team_id = self._team_of[known] if known else None
+            if entry.team:
+                team_id = self._team_named(check_team_name(entry.team))
+            elif request.individual and member and team_id is None:
+                team_id = self._team_for(member)
+            if member:
+                self._save(known, team_id, member)
+            team_ids.append(team_id)
+        return self._response(team_ids, before)
+
+    def _find(self, member: Member, *, is_name_unique: bool) -> int | None:
+        found = self._directory.find(member, by_name=is_name_unique or not member.identifiers)
+        if len(found) > 1:
+            raise BadInput(f"several students are known as {member}: add a column of emails or ids")
+        return found[0] if found else None
+
+    def _team_named(self, name: str) -> int:
+        if name.casefold() not in self._ids:
+            team_id = teams.add(self._db, name, token_hash(token := new_token()))
+            self._ids[name.casefold()], self._names[team_id] = team_id, name
+            self._tokens[team_id] = token
+        return self._ids[name.casefold()]
+
+    def _team_for(self, member: Member) -> int:
+        """Team names are public, so a namesake gets a number, and nobody an email address."""
+        name = member.name or str(member).partition("@")[0]
+        names = (f"{name[:58]} {number}" if number > 1 else name[:64] for number in count(1))
+        free = (
+            one for one in names if self._ids.get(one.strip().casefold(), 0) not in self._in_use
+        )
+        return self._team_named(check_team_name(next(free)))
+
+    def _save(self, known: int | None, team_id: int | None, member: Member) -> None:
+        member = self._directory.members[known].updated(member) if known else member
+        if not known or (team_id, member) != (self._team_of[known], self._directory.members[known]):
+            known = members.save(self._db, known, team_id, member)
+        self._directory.put(known, member)
+        self._team_of[known] = team_id
+        self._in_use.add(team_id)
+
+    def _response(
+        self, team_ids: list[int | None], before: dict[int, int | None]
+    ) -> pb.ImportRosterResponse:
+        response = pb.ImportRosterResponse(
+            entry_teams=[self._names[one] if one else "" for one in team_ids],
+            members_added=len(self._team_of) - len(before),
+        )
+        imported = {
+            one: response.teams.add(
+                name=self._names[one], token=self._tokens.get(one, ""), is_new=one in self._tokens
+            )
+            for one in dict.fromkeys(filter(None, team_ids))
+        }
+        for key, team_id in self._team_of.items():
+            if team_id in imported:
+                imported[team_id].members.append(member := self._directory.members[key].pack())
+                if before.get(key) not in (None, team_id):
+                    response.moved.add(team=self._names[team_id], member=member)
+        return response

@@ -1,0 +1,229 @@
+"""A roster: its header, and each row's students and team."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.course.columns import PLAIN_TEAM_HEADINGS, Role, member_number, plain, role_of
+from gwhist_server.course.sheets import Sheet, sheets_in
+from gwhist_server.errors import BadInput
+from gwhist_server.model.limits import MAX_ROSTER_ROWS
+from gwhist_server.model.member import Member
+from gwhist_server.text import check_line, check_team_name, listed, quoted
+
+NO_COLUMN = "none"
+"""As the column of teams: each student is one."""
+_MAX_ROWS_ABOVE_THE_HEADER = 50
+_MAX_COLUMNS = 2_000
+_NO_STUDENTS = "points possible", "student test"
+"""The name keys of rows that Canvas adds."""
+_NO_VALUE = re.compile(r"(?i)\W*|n/a")
+_ENTRIES_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+    """Stripped, and as many as the header has."""
+    members: list[Member]
+
+
+@dataclass(frozen=True)
+class Roster:
+    label: str
+    sheet: Sheet
+    header_row: int
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [cell.strip() for cell in self.sheet.rows[self.header_row]]
+
+    @cached_property
+    def roles(self) -> list[Role | None]:
+        return list(map(role_of, self.headings))
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """All that are below the header, even empty ones."""
+        below = self.header_row + 1
+        return list(map(self._row, self.sheet.lines[below:], self.sheet.rows[below:]))
+
+    def _row(self, line: int, written: list[str]) -> Row:
+        width = len(self.headings)
+        cells = [cell.strip() for cell in written] + [""] * width
+        if any(cells[width:]):
+            raise BadInput(
+                f"{self.label}, line {line} has more cells than the header: quote any cell with "
+                f"a {self.sheet.separator!r}"
+            )
+        if cells[:width] == self.headings:
+            return Row(line, [""] * width, [])
+        people: defaultdict[str, defaultdict[Role, list[str]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for column, number, role in self._member_columns:
+            if not _NO_VALUE.fullmatch(cells[column]):
+                people[number][role].append(self.text_at(line, cells[column]))
+        members = (_member(values) for values in people.values())
+        return Row(
+            line, cells[:width], [one for one in members if one.name_key not in _NO_STUDENTS]
+        )
+
+    @cached_property
+    def _member_columns(self) -> list[tuple[int, str, Role]]:
+        return [
+            (column, member_number(self.headings[column]), role)
+            for column, role in enumerate(self.roles)
+            if role and role not in (Role.TEAM, Role.MAYBE_TEAM)
+        ]
+
+    def text_at(self, line: int, cell: str) -> str:
+        if "\n" in cell and not self.sheet.title:
+            raise BadInput(
+                f"{self.label}, line {line}: a cell has several lines; is a quote unclosed?"
+            )
+        return check_line(cell, f"{self.label}, line {line}: a cell", 320)
+
+    def team_column(self, asked: str = "") -> int | None:
+        """None if each student is a team. A guess that could be wrong is refused."""
+        keys = list(map(plain, self.headings))
+        if asked and plain(asked) not in keys:
+            if asked.lower() == NO_COLUMN:
+                return None
+            raise BadInput(
+                f"{self.label} has no column {quoted(asked)}: it has "
+                f"{self._listed(range(len(keys)))}"
+            )
+        for key in [plain(asked)] if asked else PLAIN_TEAM_HEADINGS:
+            if keys.count(key) > 1:
+                raise BadInput(
+                    f"{self.label} has two columns headed "
+                    f"{quoted(self.headings[keys.index(key)])}: rename one"
+                )
+            if key in keys:
+                return None if self.roles[keys.index(key)] == Role.NAME else keys.index(key)
+        likely, maybe = (
+            [n for n, one in enumerate(self.roles) if one == role]
+            for role in (Role.TEAM, Role.MAYBE_TEAM)
+        )
+        if len(likely) > 1 or (maybe and not likely):
+            raise BadInput(
+                f"{self.label} may have its teams in {self._listed(likely or maybe)}: name the "
+                f"column with --column, or give --column {NO_COLUMN} to make each student a team"
+            )
+        return likely[0] if likely else None
+
+    def _listed(self, columns: Iterable[int]) -> str:
+        return listed([quoted(self.headings[n]) for n in columns if self.headings[n]])
+
+    def teams(self, column: int | None, prefix: str = "") -> list[str]:
+        """One for each row. `prefix` picks among the several groups that a cell may name."""
+        if column is None:
+            return [""] * len(self.rows)
+        cells = [self.text_at(row.line, row.cells[column]) for row in self.rows]
+        if prefix or plain(self.headings[column]) == "groups":
+            cells = self._one_group_each(cells, prefix)
+        if not any(cells):
+            raise BadInput(
+                f"{self.label} has no team below its header {quoted(self.headings[column])}: name "
+                f"another with --column, or give --column {NO_COLUMN} to make each student a team"
+            )
+        for row, cell in zip(self.rows, cells, strict=True):
+            try:
+                check_team_name(cell or "-")
+            except BadInput as error:
+                raise BadInput(f"{self.label}, line {row.line}: {error}") from None
+        return cells
+
+    def _one_group_each(self, cells: list[str], prefix: str) -> list[str]:
+        named = ((one.strip() for one in cell.split(",")) for cell in cells)
+        groups = [
+            [g for g in one if g and g.casefold().startswith(prefix.casefold())] for one in named
+        ]
+        if several := [n for n, one in enumerate(groups) if len(one) > 1]:
+            lines = listed([str(self.rows[n].line) for n in several])
+            raise BadInput(
+                f"{self.label} names several groups for a student, as in "
+                f"{quoted(cells[several[0]])} "
+                f"(line{'s' * (len(several) > 1)} {lines}): say how the teams' names begin, as "
+                "with --group-prefix Team"
+            )
+        return ["".join(one) for one in groups]
+
+    def requests(
+        self, teams: list[str], *, individual: bool, dry_run: bool
+    ) -> Iterator[pb.ImportRosterRequest]:
+        """For ImportRoster: an entry for each student of each row, or for a row that has none."""
+        entries = [
+            pb.RosterEntry(team=team, member=member.pack())
+            for row, team in zip(self.rows, teams, strict=True)
+            for member in row.members or [Member()] * bool(team)
+        ]
+        if not entries:
+            raise BadInput(f"{self.label} has no team below its header, and no student")
+        parts = (
+            entries[n : n + _ENTRIES_AT_ONCE] for n in range(0, len(entries), _ENTRIES_AT_ONCE)
+        )
+        return (
+            pb.ImportRosterRequest(entries=part, individual=individual, dry_run=dry_run)
+            for part in parts
+        )
+
+
+def _member(values: defaultdict[Role, list[str]]) -> Member:
+    name = " ".join(values[Role.FIRST_NAME][:1] + values[Role.LAST_NAME][:1])
+    emails, logins = values[Role.EMAIL], values[Role.LOGIN]
+    # Moodle's worksheet has `Participant 123`, and its hand-ins the number.
+    ids = [one.removeprefix("Participant ") for one in values[Role.ID]] + emails[1:] + logins[1:]
+    name, email, login = ("".join(one[:1]) for one in (values[Role.NAME] or [name], emails, logins))
+    return Member(name, email, login, tuple(dict.fromkeys(ids)))
+
+
+def read_roster(data: bytes, label: str, column: str = "") -> Roster:
+    """`column` is one that the header is known to have."""
+    sheets = sheets_in(data, label)
+    found = [
+        (score, -number, -order)
+        for order, sheet in enumerate(sheets)
+        for number, row in enumerate(sheet.rows[:_MAX_ROWS_ABOVE_THE_HEADER])
+        if (score := _header_score(row[:_MAX_COLUMNS], column))[0]
+    ]
+    if not found:
+        raise BadInput(
+            f"{label} has no column headed like 'team', 'name', 'email' or 'login': add a header, "
+            "or name the teams' column with --column"
+        )
+    best, number, order = max(found)
+    sheet, rivals = (
+        sheets[-order],
+        {sheets[-n].title for score, _, n in found if score[0] == best[0]},
+    )
+    if len(rivals) > 1:
+        raise BadInput(
+            f"{label} has a roster in each of the sheets {listed(sorted(rivals))}: keep one"
+        )
+    if sheet.problem:
+        raise BadInput(f"{label} {sheet.problem}")
+    if (
+        len(sheet.rows[-number]) > _MAX_COLUMNS
+        or sum(map(any, sheet.rows[1 - number :])) > MAX_ROSTER_ROWS
+    ):
+        raise BadInput(
+            f"{label} has over {MAX_ROSTER_ROWS:,} rows or {_MAX_COLUMNS:,} columns, which is the "
+            "limit"
+        )
+    return Roster(label, sheet, -number)
+
+
+def _header_score(row: list[str], column: str) -> tuple[int, int, int]:
+    """A title may hold a heading's words too, but has fewer of them, or fewer cells."""
+    roles = [role_of(cell) if len(cell) < 200 and "@" not in cell else None for cell in row]
+    is_asked = bool(column) and plain(column) in map(plain, row)
+    known = sum(role not in (None, Role.MAYBE_TEAM) for role in roles) + is_asked
+    headings = (*PLAIN_TEAM_HEADINGS, "name")
+    rank = min((headings.index(plain(cell)) for cell in row if plain(cell) in headings), default=99)
+    return known, -rank, len(list(filter(str.strip, row)))

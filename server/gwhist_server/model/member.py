@@ -1,0 +1,99 @@
+"""A student, and finding the same one again in another file."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from gwhist.v1 import arena_pb2 as pb
+
+_Key = TypeVar("_Key")
+
+
+def words_of(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.findall(r"[^\W_]+", "".join(letters).casefold())
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str = ""
+    email: str = ""
+    login: str = ""
+    ids: tuple[str, ...] = ()
+
+    @classmethod
+    def unpack(cls, packed: pb.Member) -> "Member":
+        return cls(packed.name, packed.email, packed.login, tuple(packed.ids))
+
+    def pack(self) -> pb.Member:
+        return pb.Member(name=self.name, email=self.email, login=self.login, ids=self.ids)
+
+    def __bool__(self) -> bool:
+        return bool(self.name or self.identifiers)
+
+    def __str__(self) -> str:
+        return self.name or self.login or self.email or "".join(self.ids[:1])
+
+    @property
+    def identifiers(self) -> set[str]:
+        return {one.casefold() for one in (self.email, self.login, *self.ids) if one}
+
+    @property
+    def name_key(self) -> str:
+        """The same for `Lee, Ann` and `Ann Lee`."""
+        return " ".join(sorted(words_of(self.name)))
+
+    def updated(self, new: "Member") -> "Member":
+        old_login = [self.login] * _differ(self.login, new.login)
+        ids = tuple(dict.fromkeys([*self.ids, *new.ids, *old_login]))
+        return Member(new.name or self.name, new.email or self.email, new.login or self.login, ids)
+
+
+class Directory(Generic[_Key]):
+    """Members, each under a key of the caller's."""
+
+    def __init__(self, members: Iterable[tuple[_Key, Member]] = ()) -> None:
+        self.members: dict[_Key, Member] = {}
+        self._index: defaultdict[str, set[_Key]] = defaultdict(set)
+        for key, member in members:
+            self.put(key, member)
+
+    def put(self, key: _Key, member: Member) -> None:
+        self.members[key] = member
+        for text in (*member.identifiers, f" {member.name_key}"):
+            self._index[text].add(key)
+
+    def find(self, wanted: Member, *, by_name: bool = True) -> list[_Key]:
+        """Those that fit best. Several mean that it cannot be told which."""
+        keys = {key for text in wanted.identifiers for key in self._index.get(text, ())}
+        scores = {key: score for key in keys if (score := _likeness(wanted, self.members[key]))}
+        if scores:
+            return [key for key, score in scores.items() if score == max(scores.values())]
+        namesakes = self._index.get(f" {wanted.name_key}", ()) if by_name and wanted.name else ()
+        return [key for key in namesakes if not _are_distinct(wanted, self.members[key])]
+
+
+def _likeness(one: Member, other: Member) -> int:
+    shared = one.identifiers & other.identifiers
+    names = [set(words_of(member.name)) for member in (one, other)]
+    has_other_name = all(names) and names[0].isdisjoint(names[1])
+    # One platform's number for a student can be another platform's for someone else.
+    if all(map(str.isdigit, shared)) and (has_other_name or _differ(one.email, other.email)):
+        return 0
+    # A form may give a whole team one contact address.
+    if len(shared) == 1 and one.email and has_other_name and one.email.casefold() in shared:
+        return 0
+    return 2 * len(shared) + (names[0] == names[1])
+
+
+def _are_distinct(one: Member, other: Member) -> bool:
+    has_ids = one.ids and other.ids and bool(one.login) == bool(other.login)
+    return _differ(one.email, other.email) or _differ(one.login, other.login) or bool(has_ids)
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one.casefold() != other.casefold()
