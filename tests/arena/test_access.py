@@ -63,6 +63,9 @@ CALLS = {
     "ImportRoster": (ORGANISER, {"entries": [{"team": "spare", "member": {"name": "Ann"}}]}),
     "ExtendDeadline": (ORGANISER, {"team": "spare"}),
     "JoinArena": ([NO, WHO, NO, NO, NO, NO], {"team": "new", "code": ""}),
+    "GetMyTeam": ([WHO, WHO, OK, OK, NO, OK], {}),
+    "OpenSession": ([WHO, WHO, OK, OK, OK, OK], {}),
+    "CloseSession": (PUBLIC, {"token": "x"}),
     "AddStaff": (ORGANISER, {"name": "second"}),
     "ListStaff": (ORGANISER, {}),
     "RemoveStaff": (ORGANISER, {"name": "second"}),
@@ -137,7 +140,7 @@ def test_closed_results(here, audience, team):
     server.finish(server.begin("greedy", "random"))
     server.tokens = ["", server.team("a")]
     for name, (expected, fields) in CALLS.items():
-        if expected is PUBLIC and name not in ("GetIdentity", "ListBots"):
+        if expected is PUBLIC and name not in ("GetIdentity", "ListBots", "CloseSession"):
             fields = {"name": "greedy"} if name == "GetBot" else fields
             assert statuses(server, name, fields) == [WHO, team], name
     assert statuses(server, "ListBots", {}) == [WHO, OK]

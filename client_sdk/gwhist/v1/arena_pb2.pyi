@@ -124,7 +124,7 @@ class Match(_message.Message):
     def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ..., luck: _Optional[float] = ..., voided: _Optional[bool] = ..., hidden: _Optional[bool] = ..., cpu_s: _Optional[_Iterable[float]] = ..., wall_s: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Hand(_message.Message):
-    __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays", "luck")
+    __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays", "luck", "reason")
     DEALER_FIELD_NUMBER: _ClassVar[int]
     WINNER_FIELD_NUMBER: _ClassVar[int]
     FORFEIT_FIELD_NUMBER: _ClassVar[int]
@@ -133,6 +133,7 @@ class Hand(_message.Message):
     STOCK_FIELD_NUMBER: _ClassVar[int]
     PLAYS_FIELD_NUMBER: _ClassVar[int]
     LUCK_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     dealer: int
     winner: int
     forfeit: _game_pb2.FaultKind
@@ -141,7 +142,8 @@ class Hand(_message.Message):
     stock: bytes
     plays: bytes
     luck: float
-    def __init__(self, dealer: _Optional[int] = ..., winner: _Optional[int] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., leader_hand: _Optional[bytes] = ..., dealer_hand: _Optional[bytes] = ..., stock: _Optional[bytes] = ..., plays: _Optional[bytes] = ..., luck: _Optional[float] = ...) -> None: ...
+    reason: str
+    def __init__(self, dealer: _Optional[int] = ..., winner: _Optional[int] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., leader_hand: _Optional[bytes] = ..., dealer_hand: _Optional[bytes] = ..., stock: _Optional[bytes] = ..., plays: _Optional[bytes] = ..., luck: _Optional[float] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Rating(_message.Message):
     __slots__ = ("name", "version", "mu", "sigma", "rating", "hands", "hands_won", "provisional", "rank", "group", "close_to_next", "faults", "team")
@@ -228,30 +230,34 @@ class HeadToHead(_message.Message):
     def __init__(self, opponent: _Optional[str] = ..., version: _Optional[str] = ..., matches: _Optional[int] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., predicted: _Optional[float] = ...) -> None: ...
 
 class GetBotResponse(_message.Message):
-    __slots__ = ("name", "team", "versions", "head_to_head")
+    __slots__ = ("name", "team", "versions", "head_to_head", "status")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     VERSIONS_FIELD_NUMBER: _ClassVar[int]
     HEAD_TO_HEAD_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     versions: _containers.RepeatedCompositeFieldContainer[BotVersion]
     head_to_head: _containers.RepeatedCompositeFieldContainer[HeadToHead]
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., versions: _Optional[_Iterable[_Union[BotVersion, _Mapping]]] = ..., head_to_head: _Optional[_Iterable[_Union[HeadToHead, _Mapping]]] = ...) -> None: ...
+    status: str
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., versions: _Optional[_Iterable[_Union[BotVersion, _Mapping]]] = ..., head_to_head: _Optional[_Iterable[_Union[HeadToHead, _Mapping]]] = ..., status: _Optional[str] = ...) -> None: ...
 
 class ListMatchesRequest(_message.Message):
-    __slots__ = ("tournament", "bot", "opponent", "limit", "before")
+    __slots__ = ("tournament", "bot", "opponent", "limit", "before", "rated_under")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     BOT_FIELD_NUMBER: _ClassVar[int]
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     BEFORE_FIELD_NUMBER: _ClassVar[int]
+    RATED_UNDER_FIELD_NUMBER: _ClassVar[int]
     tournament: str
     bot: str
     opponent: str
     limit: int
     before: str
-    def __init__(self, tournament: _Optional[str] = ..., bot: _Optional[str] = ..., opponent: _Optional[str] = ..., limit: _Optional[int] = ..., before: _Optional[str] = ...) -> None: ...
+    rated_under: _game_pb2.Rules
+    def __init__(self, tournament: _Optional[str] = ..., bot: _Optional[str] = ..., opponent: _Optional[str] = ..., limit: _Optional[int] = ..., before: _Optional[str] = ..., rated_under: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
 
 class ListMatchesResponse(_message.Message):
     __slots__ = ("matches",)
@@ -424,12 +430,14 @@ class Podium(_message.Message):
     def __init__(self, places: _Optional[int] = ..., chance: _Optional[float] = ..., sure: _Optional[bool] = ..., max_matches: _Optional[int] = ...) -> None: ...
 
 class CrosstableRow(_message.Message):
-    __slots__ = ("hands_won", "matches")
+    __slots__ = ("hands_won", "matches", "walkovers")
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
+    WALKOVERS_FIELD_NUMBER: _ClassVar[int]
     hands_won: _containers.RepeatedScalarFieldContainer[int]
     matches: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[int]] = ...) -> None: ...
+    walkovers: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[int]] = ..., walkovers: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class UploadBundleRequest(_message.Message):
     __slots__ = ("chunk",)
@@ -819,6 +827,72 @@ class ListHistoryResponse(_message.Message):
     entries: _containers.RepeatedCompositeFieldContainer[HistoryEntry]
     def __init__(self, entries: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ...) -> None: ...
 
+class OwnBot(_message.Message):
+    __slots__ = ("bot", "other_versions")
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    OTHER_VERSIONS_FIELD_NUMBER: _ClassVar[int]
+    bot: Entrant
+    other_versions: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., other_versions: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class OwnMatch(_message.Message):
+    __slots__ = ("id", "bot", "finished_at")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    FINISHED_AT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    bot: str
+    finished_at: str
+    def __init__(self, id: _Optional[str] = ..., bot: _Optional[str] = ..., finished_at: _Optional[str] = ...) -> None: ...
+
+class GetMyTeamRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class GetMyTeamResponse(_message.Message):
+    __slots__ = ("bots", "pending", "history", "last_log", "matches", "is_late", "disqualified", "uploads_left", "uploads_per_hour", "bots_per_team")
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    PENDING_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    LAST_LOG_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    IS_LATE_FIELD_NUMBER: _ClassVar[int]
+    DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
+    UPLOADS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    UPLOADS_PER_HOUR_FIELD_NUMBER: _ClassVar[int]
+    BOTS_PER_TEAM_FIELD_NUMBER: _ClassVar[int]
+    bots: _containers.RepeatedCompositeFieldContainer[OwnBot]
+    pending: int
+    history: _containers.RepeatedCompositeFieldContainer[HistoryEntry]
+    last_log: str
+    matches: _containers.RepeatedCompositeFieldContainer[OwnMatch]
+    is_late: bool
+    disqualified: bool
+    uploads_left: int
+    uploads_per_hour: int
+    bots_per_team: int
+    def __init__(self, bots: _Optional[_Iterable[_Union[OwnBot, _Mapping]]] = ..., pending: _Optional[int] = ..., history: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ..., last_log: _Optional[str] = ..., matches: _Optional[_Iterable[_Union[OwnMatch, _Mapping]]] = ..., is_late: _Optional[bool] = ..., disqualified: _Optional[bool] = ..., uploads_left: _Optional[int] = ..., uploads_per_hour: _Optional[int] = ..., bots_per_team: _Optional[int] = ...) -> None: ...
+
+class OpenSessionRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class OpenSessionResponse(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    def __init__(self, token: _Optional[str] = ...) -> None: ...
+
+class CloseSessionRequest(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    def __init__(self, token: _Optional[str] = ...) -> None: ...
+
+class CloseSessionResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
 class JoinArenaRequest(_message.Message):
     __slots__ = ("code", "team")
     CODE_FIELD_NUMBER: _ClassVar[int]
@@ -898,20 +972,24 @@ class AddTeamsResponse(_message.Message):
     def __init__(self, teams: _Optional[_Iterable[_Union[TeamToken, _Mapping]]] = ...) -> None: ...
 
 class Team(_message.Message):
-    __slots__ = ("name", "bots", "created_at", "disqualified", "members", "extension")
+    __slots__ = ("name", "bots", "created_at", "disqualified", "members", "extension", "last_submission", "refusals")
     NAME_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
     DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     MEMBERS_FIELD_NUMBER: _ClassVar[int]
     EXTENSION_FIELD_NUMBER: _ClassVar[int]
+    LAST_SUBMISSION_FIELD_NUMBER: _ClassVar[int]
+    REFUSALS_FIELD_NUMBER: _ClassVar[int]
     name: str
     bots: _containers.RepeatedScalarFieldContainer[str]
     created_at: str
     disqualified: bool
     members: _containers.RepeatedCompositeFieldContainer[Member]
     extension: str
-    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ..., disqualified: _Optional[bool] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., extension: _Optional[str] = ...) -> None: ...
+    last_submission: HistoryEntry
+    refusals: int
+    def __init__(self, name: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., created_at: _Optional[str] = ..., disqualified: _Optional[bool] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., extension: _Optional[str] = ..., last_submission: _Optional[_Union[HistoryEntry, _Mapping]] = ..., refusals: _Optional[int] = ...) -> None: ...
 
 class ListTeamsRequest(_message.Message):
     __slots__ = ()

@@ -120,6 +120,21 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryResponse.FromString,
                 _registered_method=True)
+        self.GetMyTeam = channel.unary_unary(
+                '/gwhist.v1.ArenaService/GetMyTeam',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.GetMyTeamRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.GetMyTeamResponse.FromString,
+                _registered_method=True)
+        self.OpenSession = channel.unary_unary(
+                '/gwhist.v1.ArenaService/OpenSession',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.OpenSessionRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.OpenSessionResponse.FromString,
+                _registered_method=True)
+        self.CloseSession = channel.unary_unary(
+                '/gwhist.v1.ArenaService/CloseSession',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.CloseSessionRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.CloseSessionResponse.FromString,
+                _registered_method=True)
         self.JoinArena = channel.unary_unary(
                 '/gwhist.v1.ArenaService/JoinArena',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.JoinArenaRequest.SerializeToString,
@@ -363,6 +378,27 @@ class ArenaServiceServicer:
 
     def ListHistory(self, request, context):
         """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetMyTeam(self, request, context):
+        """Team. All that its own page shows, whoever may see the results.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenSession(self, request, context):
+        """Any token. A stand-in for it, for a browser to keep. It works for as long as that token does.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CloseSession(self, request, context):
+        """Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -625,6 +661,21 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.ListHistory,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.ListHistoryResponse.SerializeToString,
+            ),
+            'GetMyTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetMyTeam,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.GetMyTeamRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.GetMyTeamResponse.SerializeToString,
+            ),
+            'OpenSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenSession,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.OpenSessionRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.OpenSessionResponse.SerializeToString,
+            ),
+            'CloseSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.CloseSession,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.CloseSessionRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.CloseSessionResponse.SerializeToString,
             ),
             'JoinArena': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinArena,
@@ -1207,6 +1258,87 @@ class ArenaService:
             '/gwhist.v1.ArenaService/ListHistory',
             gwhist_dot_v1_dot_arena__pb2.ListHistoryRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.ListHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetMyTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/GetMyTeam',
+            gwhist_dot_v1_dot_arena__pb2.GetMyTeamRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.GetMyTeamResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OpenSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/OpenSession',
+            gwhist_dot_v1_dot_arena__pb2.OpenSessionRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.OpenSessionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CloseSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/CloseSession',
+            gwhist_dot_v1_dot_arena__pb2.CloseSessionRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.CloseSessionResponse.FromString,
             options,
             channel_credentials,
             insecure,

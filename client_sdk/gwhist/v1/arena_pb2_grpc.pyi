@@ -65,6 +65,12 @@ class ArenaServiceStub:
     """Organiser. Gives one team a deadline of its own."""
     ListHistory: _grpc.UnaryStreamMultiCallable[_arena_pb2.ListHistoryRequest, _arena_pb2.ListHistoryResponse]
     """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own."""
+    GetMyTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetMyTeamRequest, _arena_pb2.GetMyTeamResponse]
+    """Team. All that its own page shows, whoever may see the results."""
+    OpenSession: _grpc.UnaryUnaryMultiCallable[_arena_pb2.OpenSessionRequest, _arena_pb2.OpenSessionResponse]
+    """Any token. A stand-in for it, for a browser to keep. It works for as long as that token does."""
+    CloseSession: _grpc.UnaryUnaryMultiCallable[_arena_pb2.CloseSessionRequest, _arena_pb2.CloseSessionResponse]
+    """Public."""
     JoinArena: _grpc.UnaryUnaryMultiCallable[_arena_pb2.JoinArenaRequest, _arena_pb2.JoinArenaResponse]
     """Anyone with the join code. Makes a team."""
     AddStaff: _grpc.UnaryUnaryMultiCallable[_arena_pb2.AddStaffRequest, _arena_pb2.AddStaffResponse]
@@ -261,6 +267,30 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_arena_pb2.ListHistoryResponse]:
         """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own."""
+
+    @_abc_1.abstractmethod
+    def GetMyTeam(
+        self,
+        request: _arena_pb2.GetMyTeamRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.GetMyTeamResponse:
+        """Team. All that its own page shows, whoever may see the results."""
+
+    @_abc_1.abstractmethod
+    def OpenSession(
+        self,
+        request: _arena_pb2.OpenSessionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.OpenSessionResponse:
+        """Any token. A stand-in for it, for a browser to keep. It works for as long as that token does."""
+
+    @_abc_1.abstractmethod
+    def CloseSession(
+        self,
+        request: _arena_pb2.CloseSessionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.CloseSessionResponse:
+        """Public."""
 
     @_abc_1.abstractmethod
     def JoinArena(

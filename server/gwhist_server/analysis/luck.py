@@ -41,20 +41,43 @@ def measure_luck(key: bytes, rules: str, hands: Sequence[Hand]) -> list[int]:
 
 def luck_of(games: Sequence[tuple[Game, bytes]]) -> NDArray[np.float64]:
     """Seat 0's, for each new game and its plays."""
-    network, rules = value_network(), games[0][0].rules
+    rules = games[0][0].rules
     rows = [
         (number, *row)
         for number, (game, plays) in enumerate(games)
         for row in _outcomes(game, plays)
     ]
     numbers, weights, *columns = map(np.array, zip(*rows, strict=True))
+    weighted = weights * _chances(columns, rules)
+    return np.bincount(numbers, weighted).astype(np.float64) - _mean_deal(rules)
+
+
+def chances_through(game: Game, plays: bytes) -> list[tuple[float, float]]:
+    """Seat 0's chance, before and after the luck of the deal and of each draw that has any."""
+    rows = _outcomes(game, plays)
+    weights, *columns = map(np.array, zip(*rows, strict=True))
+    chances = _chances(columns, game.rules)
+    steps, at = [(_mean_deal(game.rules), float(chances[0]))], 1
+    while at < len(rows):
+        hidden = rows[at][3].bit_count() + 2  # With the draw, and the card turned up.
+        pair = float(chances[at : at + hidden].mean()), float(chances[at])
+        steps.append(pair if weights[at] > 0 else (1 - pair[0], 1 - pair[1]))
+        at += hidden
+    return steps
+
+
+def _mean_deal(rules: str) -> float:
+    return float(value_network().arrays["mean_deal"][RULES.index(rules)])
+
+
+def _chances(columns: Sequence[NDArray[np.int64]], rules: str) -> NDArray[np.float32]:
+    """The leader's, from the four masks of each position."""
+    network = value_network()
     piles = [(column >> _SHIFTS & 0x1FFF).astype(np.int16) for column in columns]
     live = piles[0] | piles[1] | piles[2] | piles[3]
     leader, follower, stock, prize = (network.squeeze(pile, live) for pile in piles)
-    free = np.full(len(rows), not must_follow_suit(rules, 0))
-    chances = network.chances(Positions(leader, follower, stock, prize, free))
-    mean_deal = network.arrays["mean_deal"][RULES.index(rules)]
-    return np.bincount(numbers, weights * chances).astype(np.float64) - float(mean_deal)
+    free = np.full(len(columns[0]), not must_follow_suit(rules, 0))
+    return network.chances(Positions(leader, follower, stock, prize, free))
 
 
 def _outcomes(game: Game, plays: bytes) -> list[tuple[float, int, int, int, int]]:

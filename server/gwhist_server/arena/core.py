@@ -28,7 +28,7 @@ from gwhist_server.execution.executor import Executor
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.scheduling.scheduler import Scheduler
-from gwhist_server.store import facts, staff, teams
+from gwhist_server.store import facts, sessions, staff, teams
 from gwhist_server.store.database import Database
 from gwhist_server.tasks import Supervisor
 
@@ -68,18 +68,19 @@ class Arena:
         if self.is_local_token(token):
             return LOCAL_ORGANISER
         with self.database.read() as db:
-            if team := teams.with_token(db, token_hash(token)):
+            hashed = sessions.token_hash_of(db, token_hash(token)) or token_hash(token)
+            if team := teams.with_token(db, hashed):
                 return Caller(
                     may_look=results != Audience.ORGANISER,
                     team_id=team.id,
                     team=team.name,
-                    token_hash=token_hash(token),
+                    token_hash=hashed,
                     extension=team.extension,
                 )
-            if facts.get(db, ORGANISER_TOKEN) == token_hash(token):
-                return Caller(may_look=True, is_organiser=True)
-            if name := staff.name_for(db, token_hash(token)):
-                return Caller(may_look=True, staff=name)
+            if facts.get(db, ORGANISER_TOKEN) == hashed:
+                return Caller(may_look=True, is_organiser=True, token_hash=hashed)
+            if name := staff.name_for(db, hashed):
+                return Caller(may_look=True, staff=name, token_hash=hashed)
         raise Unauthenticated(
             "this arena does not know that token: check it, or ask the organiser for a new one"
         )

@@ -10,7 +10,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError
 from gwhist_server.store import teams
 from gwhist_server.store.database import stored_time
-from gwhist_server.text import parse_time
+from gwhist_server.text import parse_time, utc
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +27,10 @@ def is_late(arena: Arena, caller: Caller) -> bool:
 
 
 def check_deadline(arena: Arena, caller: Caller) -> None:
-    if is_late(arena, caller):
+    if is_late(arena, caller) and (closes_at := deadline_with(arena, caller.extension)):
         raise ArenaError(
-            f"the deadline passed at {deadline_with(arena, caller.extension):%Y-%m-%d %H:%M %Z}, "
-            "so bots can no longer be entered or changed: ask the organiser"
+            f"the deadline passed at {utc(stored_time(closes_at))} UTC, so bots can no longer be "
+            "entered or changed: ask the organiser"
         )
 
 

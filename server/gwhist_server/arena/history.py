@@ -27,10 +27,16 @@ def _entry(caller: Caller, action: str, late: bool) -> Entry:
 
 
 def note_done(
-    db: Connection, caller: Caller, action: str, version: Version, *, late: bool = False
+    db: Connection,
+    caller: Caller,
+    action: str,
+    version: Version,
+    *,
+    late: bool = False,
+    log: str = "",
 ) -> None:
     entry = _entry(caller, action, late)._replace(bot=version.name, version=version.label)
-    history.add(db, version.team_id, entry)
+    history.add(db, version.team_id, entry, log)
 
 
 def note_refused(
@@ -42,6 +48,7 @@ def note_refused(
     team: str = "",
     *,
     late: bool = False,
+    log: str = "",
 ) -> None:
     """`team` is the one that the organiser acted for. A failure to store it hides no refusal."""
     entry = _entry(caller, action, late or is_late(arena, caller))
@@ -54,7 +61,7 @@ def note_refused(
             # Nothing is kept of a team that has been removed meanwhile.
             found = teams.named(db, one_line(team if caller.is_organiser else caller.team))
             if found or (caller.is_organiser and not team):
-                history.add(db, found.id if found else None, entry)
+                history.add(db, found.id if found else None, entry, log)
 
 
 @contextmanager
@@ -65,6 +72,10 @@ def noting_refusal(arena: Arena, caller: Caller, action: str, bot: str) -> Itera
         log_refusal(caller, f"a {action}", error.in_full)
         note_refused(arena, caller, action, str(error), bot)
         raise
+
+
+def pack_entry(team: str, entry: Entry) -> pb.HistoryEntry:
+    return pb.HistoryEntry(team=team, refused=bool(entry.problem), **entry._asdict())
 
 
 def list_history(
@@ -78,8 +89,5 @@ def list_history(
         found = history.every(db, team_id)
     for first in range(0, len(found), _PAGE):
         yield pb.ListHistoryResponse(
-            entries=[
-                pb.HistoryEntry(team=team, refused=bool(entry.problem), **entry._asdict())
-                for team, entry in found[first : first + _PAGE]
-            ]
+            entries=[pack_entry(team, entry) for team, entry in found[first : first + _PAGE]]
         )

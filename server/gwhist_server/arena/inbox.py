@@ -60,8 +60,8 @@ class Inbox:
         if not (keep and self._is_durable):
             shutil.rmtree(submission.folder, ignore_errors=True)
 
-    def has_any_from(self, team_ids: set[int]) -> bool:
-        return any(self._open[team_id] for team_id in team_ids)
+    def count(self, team_id: int | None) -> int:
+        return self._open[team_id]
 
     def discard(self, team: str) -> None:
         """Those of a team's that were kept for the next start."""

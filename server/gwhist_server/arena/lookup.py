@@ -41,7 +41,7 @@ def versions(db: Connection, caller: Caller, text: str) -> list[Version]:
     """For NAME, all of a bot's, and for NAME@VERSION that one."""
     if found := seen_by(db, caller, bots.versions_of(db, text)):
         return found  # A guest's parameters are part of its name.
-    name, _, label = text.partition("@")
+    name, _, label = text.rpartition("@") if "@" in text else (text, "", "")
     return [labelled(versions(db, caller, bot(db, caller, name).name), label)]
 
 

@@ -25,6 +25,10 @@ class RateLimit:
         self._limit, self._period_s = limit, period_s
         self._times: defaultdict[int, deque[float]] = defaultdict(deque)
 
+    def left(self, team_id: int | None) -> int:
+        since, times = time.monotonic() - self._period_s, self._times.get(team_id or -1, deque())
+        return self._limit - sum(one >= since for one in times.copy())
+
     def spend(self, team_id: int | None) -> None:
         if team_id is None:
             return

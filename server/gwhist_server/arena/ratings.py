@@ -59,7 +59,11 @@ def get_bot(arena: Arena, caller: Caller, request: pb.GetBotRequest) -> pb.GetBo
         named = lookup.versions(db, caller, request.name)
         current = named[0] if len(named) == 1 else lookup.bot(db, caller, request.name)
         versions = lookup.versions(db, caller, current.name)
-    response = pb.GetBotResponse(name=current.name, team=current.team)
+    response = pb.GetBotResponse(
+        name=current.name,
+        team=current.team,
+        status="disqualified" if current.disqualified else current.status,
+    )
     with _board(arena, request) as board:
         ranked = {(row.name, row.version): row for row in _leaderboard(board) if row.rank}
         for version in versions:

@@ -70,7 +70,7 @@ async def _purge(arena: Arena, removed: list[Team], versions: list[Version]) -> 
 
     # A match or a trial that is under way would leave a log or a build behind.
     ids, team_ids = {one.id for one in versions}, {team.id for team in removed}
-    while arena.scheduler.is_playing_any(ids) or arena.inbox.has_any_from(team_ids):
+    while arena.scheduler.is_playing_any(ids) or any(map(arena.inbox.count, team_ids)):
         await asyncio.sleep(_POLL_S)
     await arena.cache.evict({one.bundle for one in versions})
     arena.inbox.discard(removed[0].name)

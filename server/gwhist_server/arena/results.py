@@ -1,6 +1,7 @@
 """Finished matches: lists, records and logs."""
 
 import math
+import time
 from collections.abc import Iterator, Mapping
 
 from sqlalchemy import Connection
@@ -10,7 +11,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError, Forbidden, NotFound
+from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.luck import UNITS_IN_A_HAND
 from gwhist_server.model.match import Result
 from gwhist_server.model.record import dealer_of
@@ -70,6 +71,8 @@ def list_matches(
         names = filter(None, (request.bot, request.opponent))
         among = [[version.id for version in lookup.versions(db, caller, name)] for name in names]
     before_id = lookup.number(request.before) if request.before else None
+    if request.before and not request.before.strip().removeprefix("#").isdecimal():
+        raise BadInput(f"before must be a match's id, not {quoted(request.before)}")
     wanted = request.limit or 2**32
     while wanted:
         with arena.database.read() as db:
@@ -80,6 +83,7 @@ def list_matches(
                 tournament_id=tournament.id if tournament else None,
                 among=among,
                 hidden=caller.reads_all,
+                rated_under=RULES.word(request.rated_under),
             )
             versions = bots.by_id(db, {one for match in page for one in match.version_ids})
         if not page:
@@ -94,18 +98,20 @@ def get_record(
     caller.require_results()
     with arena.database.read() as db:
         match = lookup.match(db, caller, request.match)
-        format, key, hands = matches.cards_of(db, match.id)
-        luck = matches.luck_of(db, match.id)
+        end = request.first_hand + request.limit if request.HasField("limit") else None
+        format, key, hands = matches.cards_of(db, match.id, end)
+        luck = matches.luck_of(db, match.id) if hands else None
         if key in arena.keys_in_use:
             raise ArenaError(f"match {match.id} is a leg of a duel that is not over: ask later")
         page = pb.GetRecordResponse(
             match=describe_match(db, match), format=format.pack(), key=key, key_hash=match.key_hash
         )
-    end = request.first_hand + request.limit if request.HasField("limit") else None
     for number, hand in enumerate(hands[request.first_hand : end], request.first_hand):
         if len(page.hands) == _PAGE:
             yield page
             page = pb.GetRecordResponse()
+        if len(hands) > _PAGE:
+            time.sleep(0)  # Or every other call would wait 5 ms for the GIL, again and again.
         dealt = deal(key, number)
         page.hands.add(
             dealer=dealer_of(number),
@@ -115,6 +121,7 @@ def get_record(
             dealer_hand=bytes(dealt.dealer_hand),
             stock=bytes(dealt.stock),
             plays=hand.plays,
+            reason=hand.reason,
             luck=luck[number] if luck else None,
         )
     yield page

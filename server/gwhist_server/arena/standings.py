@@ -43,7 +43,7 @@ def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTour
     chances = _chances(field, [version for _, version in places], tally)
     benchmarks = field[-pairing.benchmarks :] if isinstance(pairing, Gauntlet) else []
     for place, version in places:
-        chance, best, worst = chances[version.id]
+        (chance, best, worst), given = chances[version.id], tally.walkovers[version.id]
         response.standings.add(
             place=place,
             name=version.name,
@@ -57,6 +57,7 @@ def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTour
         response.crosstable.add(
             hands_won=map(tally.hands_won[version.id].get, order, repeat(0)),
             matches=map(tally.matches[version.id].get, order, repeat(0)),
+            walkovers=map(given.get, order, repeat(0)) if given else (),
         )
     if isinstance(pairing, Knockout):
         response.bracket.extend(_bracket(pairing, field, tally))

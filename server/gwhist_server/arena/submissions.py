@@ -128,11 +128,15 @@ async def _decide(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
         arena.inbox.close(submission, keep=not is_decided)
 
 
-async def _note_refused(arena: Arena, submission: Submission, error: ArenaError) -> None:
+async def _note_refused(
+    arena: Arena, submission: Submission, error: ArenaError, log: str = ""
+) -> None:
     caller = submission.caller
     log_refusal(caller, "a submission", error.in_full)
     details = "submission", str(error), submission.name, submission.team
-    await asyncio.to_thread(history.note_refused, arena, caller, *details, late=submission.late)
+    await asyncio.to_thread(
+        history.note_refused, arena, caller, *details, late=submission.late, log=log
+    )
 
 
 async def _outlast_outages(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
@@ -171,7 +175,9 @@ async def _try_and_enter(
         trial = await play_trial(arena, bot, archive) if is_new else None
         if trial and (faults := [fault for fault in trial.faults if fault.side == 0]):
             problem = f"{faults[0].kind}: {faults[0].detail}"
-            await _note_refused(arena, submission, BadInput(f"{name} failed its trial ({problem})"))
+            await _note_refused(
+                arena, submission, BadInput(f"{name} failed its trial ({problem})"), trial.logs[0]
+            )
             return pb.SubmitBotResponse(problem=problem, log=trial.logs[0])
         version = await finish_in_thread(_enter, arena, submission, digest, archive)
     finally:

@@ -10,9 +10,10 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import ORGANISER_TOKEN, Caller, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import deadline_with
+from gwhist_server.arena.history import pack_entry
 from gwhist_server.arena.quotas import VISITORS
 from gwhist_server.errors import BadInput, Forbidden
-from gwhist_server.store import bots, facts, members, teams
+from gwhist_server.store import bots, facts, history, members, teams
 from gwhist_server.store.database import stored_time
 from gwhist_server.store.teams import Team
 from gwhist_server.text import check_team_name, quoted
@@ -77,12 +78,16 @@ def list_teams(arena: Arena, caller: Caller, request: pb.ListTeamsRequest) -> pb
         for entrant in bots.entrants(db):
             if entrant.team_id is not None:
                 found[entrant.team_id].bots.append(entrant.name)
-        without_team = []
-        for _, team_id, member in members.every(db):
-            if team_id is None:
+        for team_id, (entry, refusals) in history.summaries(db).items():
+            if team := found.get(team_id):
+                team.last_submission.CopyFrom(pack_entry(team.name, entry))
+                team.refusals = refusals
+        without_team: list[pb.Member] = []
+        for _, owner, member in members.every(db):
+            if owner is None:
                 without_team.append(member.pack())
-            elif team_id in found:
-                found[team_id].members.append(member.pack())
+            elif owner in found:
+                found[owner].members.append(member.pack())
     return pb.ListTeamsResponse(teams=found.values(), without_team=without_team)
 
 

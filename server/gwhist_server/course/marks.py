@@ -49,6 +49,10 @@ class Marks:
             who = {"name": member.name, "email": member.email, "login": member.login}
             yield who | {"ids": " ".join(member.ids)} | self._of_team(team)
 
+    def as_rows(self) -> list[list[Any]]:
+        header = ["name", "email", "login", "ids", *self.columns]
+        return [header, *(list(mark.values()) for mark in self.for_everyone())]
+
     def for_roster(self, roster: Roster) -> tuple[list[list[Any]], list[Member], list[Member]]:
         """Cells for its header and each row, its unknown students, and those it lacks."""
         column, seen, unknown = None, set(), []

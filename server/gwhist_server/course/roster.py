@@ -173,6 +173,15 @@ class Roster:
             for part in parts
         )
 
+    def with_tokens(self, teams: list[str], done: pb.ImportRosterResponse) -> Iterator[list[str]]:
+        """The header, and the rows that were imported."""
+        tokens, now = {one.name: one.token for one in done.teams}, iter(done.entry_teams)
+        named = [n for n, heading in enumerate(self.headings) if heading]
+        yield [*(self.headings[n] for n in named), "token"]
+        for row, team in zip(self.rows, teams, strict=True):
+            if its := dict.fromkeys(next(now) for _ in range(len(row.members) or bool(team))):
+                yield [*(row.cells[n] for n in named), " ".join(tokens.get(one, "") for one in its)]
+
 
 def _member(values: defaultdict[Role, list[str]]) -> Member:
     name = " ".join(values[Role.FIRST_NAME][:1] + values[Role.LAST_NAME][:1])

@@ -64,6 +64,9 @@ async def run_match(
                 f"] {finished.for_its_author(plain)}", f"] {fault.detail}", 1
             )
         logs[side] = finished.output + logs[side]
+        for number, hand in enumerate(record.hands):
+            if hand.reason and hand.winner != side:
+                record.hands[number] = hand._replace(reason=finished.for_its_author(hand.reason))
     record.logs = logs[0], logs[1]
     return record
 

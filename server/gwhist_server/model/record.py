@@ -49,6 +49,8 @@ class Hand(NamedTuple):
     plays: bytes
     winner: int
     forfeit: str | None = None
+    reason: str = ""
+    """For a forfeit that the bot plays on after. A fatal fault has one reason, in its Fault."""
 
 
 @dataclass

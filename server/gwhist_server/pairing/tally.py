@@ -45,6 +45,7 @@ class Tally:
         self.totals: defaultdict[int, Totals] = defaultdict(Totals)
         self.matches: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.hands_won: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        self.walkovers: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.no_shows: Counter[int] = Counter()
         self.rated_wins: Counter[tuple[int, int]] = Counter()
         self.adjusted_wins: dict[tuple[int, int], float] = {}
@@ -99,6 +100,8 @@ class Tally:
         totals.hands_won += result.hands_won[side]
         totals.hands += hands
         self.rated_wins[own, other] += result.rated_wins[side]
+        if points and not hands:
+            self.walkovers[own][other] += 1
         if hands:
             self.matches[own][other] += 1
             self.hands_won[own][other] += result.hands_won[side]

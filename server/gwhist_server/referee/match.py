@@ -92,7 +92,7 @@ async def _play_hands(
 def _apply(answer: Answer, player: Player, asked: list[Table], tables: Tables) -> None:
     if answer.HasField("batch_failure"):
         failure = answer.batch_failure
-        tables.forfeit(asked, player.side, FaultKind.ERROR)
+        tables.forfeit(asked, player.side, FaultKind.ERROR, _reason(failure))
         player.blame(FaultKind.ERROR, _reason(failure), hands=len(asked), trace=failure.trace)
         return
     for index, number in enumerate(answer.cards):
@@ -108,7 +108,7 @@ def _apply(answer: Answer, player: Player, asked: list[Table], tables: Tables) -
             kind = FaultKind.ILLEGAL if failure.not_a_card else FaultKind.ERROR
             reason, trace = _reason(failure), failure.trace
         where = f"hand {table.number}, trick {len(table.game.plays) // 2 + 1}"
-        tables.forfeit([table], player.side, kind)
+        tables.forfeit([table], player.side, kind, reason)
         player.blame(kind, f"{where}: {reason}", hands=1, trace=trace)
 
 

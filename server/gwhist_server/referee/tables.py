@@ -10,6 +10,7 @@ from gwhist._observation import View
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import FaultKind, Hand, seat_of
 from gwhist_server.referee.deals import deal
+from gwhist_server.text import one_line
 
 
 @dataclass(slots=True)
@@ -61,10 +62,10 @@ class Tables:
             self._close(table, winner, None)
             self.rated_wins[winner] += 1
 
-    def forfeit(self, tables: Sequence[Table], loser: int, kind: FaultKind) -> None:
+    def forfeit(self, tables: Sequence[Table], loser: int, kind: FaultKind, reason: str) -> None:
         """These count in full: a bot that plays on could otherwise shed its lost hands cheaply."""
         for table in tables:
-            self._close(table, 1 - loser, kind)
+            self._close(table, 1 - loser, kind, one_line(reason))
         self.rated_wins[1 - loser] += len(tables)
 
     def forfeit_the_rest(self, loser: int, kind: FaultKind) -> int:
@@ -88,8 +89,10 @@ class Tables:
         """In order, as far as the first that is unfinished."""
         return [self._closed[n] for n in range(min(self._open, default=self._dealt))]
 
-    def _close(self, table: Table, winner: int, forfeit: FaultKind | None) -> None:
-        hand = self._closed[table.number] = Hand(table.view(0).plays, winner, forfeit)
+    def _close(
+        self, table: Table, winner: int, forfeit: FaultKind | None, reason: str = ""
+    ) -> None:
+        hand = self._closed[table.number] = Hand(table.view(0).plays, winner, forfeit, reason)
         del self._open[table.number]
         self.wins[winner] += 1
         self._just_closed.append((table, hand))

@@ -53,6 +53,17 @@ def interval_words(interval: Sequence[float]) -> str:
     return "{:.1%} to {:.1%}".format(*interval) if interval else "-"
 
 
+def walkover_words(table: Sequence[pb.CrosstableRow], row: int, column: int) -> str:
+    """For a pair that played no hand. Empty if it had no walkover."""
+    won, lost = (sum(table[a].walkovers[b : b + 1]) for a, b in ((row, column), (column, row)))
+    return "w/o" * bool(won) or "ff" * bool(lost)
+
+
+def verdict_words(versus: pb.Versus) -> str:
+    low, high = versus.adjusted.interval or versus.interval or (0, 1)
+    return "better" if low > 0.5 else "worse" if high < 0.5 else "undecided"
+
+
 def round_name(number: int, rounds: int) -> str:
     return _LAST_ROUNDS[rounds - number] if rounds - number < 3 else f"Round {number}"
 

@@ -79,6 +79,7 @@ def _hand_document(hand: arena_pb2.Hand) -> Document:
         "dealer": hand.dealer,
         "winner": hand.winner,
         "forfeit": FAULT_KINDS.word(hand.forfeit) or None,
+        "reason": hand.reason,
         "leader_hand": _names(hand.leader_hand),
         "dealer_hand": _names(hand.dealer_hand),
         "stock": _names(hand.stock),

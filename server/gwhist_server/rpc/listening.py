@@ -83,7 +83,8 @@ def listen(
 
 def open_port(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host.strip("[]"), port), family=family)
+    takes_both = host == "[::]" and socket.has_dualstack_ipv6()  # As gRPC's port does.
+    return socket.create_server((host.strip("[]"), port), family=family, dualstack_ipv6=takes_both)
 
 
 def why_not(host: str, port: int) -> str:

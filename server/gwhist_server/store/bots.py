@@ -161,7 +161,7 @@ def free_name(db: Connection, name: str) -> None:
         _update_bot(db, old, name=new, name_key=new.lower())
 
 
-def made_by(db: Connection, team_id: int) -> list[Version]:
+def made_by(db: Connection, team_id: int | None) -> list[Version]:
     return _find(db, versions.c.team_id == team_id)
 
 

@@ -14,7 +14,7 @@ from gwhist_server.errors import ArenaError, BadInput, Outage
 from gwhist_server.store.schema import metadata
 from gwhist_server.text import one_line
 
-REVISIONS = ("v1", "v2", "v3", "v4", "v5")
+REVISIONS = ("v1", "v2", "v3", "v4", "v5", "v6")
 """Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""
 _ROWS_AT_ONCE = 64
 

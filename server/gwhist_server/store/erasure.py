@@ -75,12 +75,18 @@ def _erase_matches(db: Connection, ids: set[int], scrub: _Scrub) -> None:
         ]
         change = update(matches).where(matches.c.id == match.id)
         db.execute(change.values(faults=json.dumps(faults), note=scrub(match.note)))
-        logs = db.execute(select(*columns).where(records.c.match_id == match.id)).one()
+        record = select(*columns, *records.c["hands", "reasons"])
+        *logs, hands, reasons = db.execute(record.where(records.c.match_id == match.id)).one()
         kept = {
             column: packing.pack_log("" if is_own else scrub(packing.unpack_log(log)))
             for column, log, is_own in zip(columns, logs, is_its, strict=True)
         }
-        db.execute(update(records).where(records.c.match_id == match.id).values(kept))
+        scrubbed = reasons and packing.pack_reasons(
+            hand._replace(reason="" if is_its[1 - hand.winner] else scrub(hand.reason))
+            for hand in packing.unpack_hands(hands, reasons)
+        )
+        change = update(records).where(records.c.match_id == match.id)
+        db.execute(change.values({**kept, records.c.reasons: scrubbed}))
 
 
 def _erase_versions(db: Connection, erased: list[Version]) -> None:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, update
 
 from gwhist_server.store.database import insert_row
 from gwhist_server.store.schema import history, teams
+from gwhist_server.text import printable
 
 
 class Entry(NamedTuple):
@@ -18,8 +19,28 @@ class Entry(NamedTuple):
     problem: str = ""
 
 
-def add(db: Connection, team_id: int | None, entry: Entry) -> None:
-    insert_row(db, history, team_id=team_id, **entry._asdict())
+def add(db: Connection, team_id: int | None, entry: Entry, log: str = "") -> None:
+    db.execute(
+        update(history).where(history.c.team_id == team_id, history.c.log != "").values(log="")
+    )
+    insert_row(db, history, team_id=team_id, log=printable(log), **entry._asdict())
+
+
+def latest(db: Connection, team_id: int | None, limit: int) -> tuple[list[Entry], str]:
+    """Newest first, and the log of the first."""
+    query = select(*history.c[Entry._fields], history.c.log).where(history.c.team_id == team_id)
+    rows = db.execute(query.order_by(history.c.id.desc()).limit(limit)).all()
+    return [Entry._make(row[:-1]) for row in rows], rows[0].log if rows else ""
+
+
+def summaries(db: Connection) -> dict[int, tuple[Entry, int]]:
+    """By team: its last submission, and how many were refused."""
+    refused = func.count().filter(history.c.problem != "").label("refused")
+    by_team = select(func.max(history.c.id).label("last"), refused).group_by(history.c.team_id)
+    last = by_team.where(history.c.action == "submission").subquery()
+    query = select(history.c.team_id, last.c.refused, *history.c[Entry._fields])
+    rows = db.execute(query.join_from(history, last, history.c.id == last.c.last))
+    return {row[0]: (Entry._make(row[2:]), row[1]) for row in rows}
 
 
 def every(db: Connection, team_id: int | None = None) -> list[tuple[str, Entry]]:

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import (
-    BindParameter,
     ColumnElement,
     Connection,
     Row,
+    and_,
     bindparam,
     false,
     func,
@@ -27,6 +27,7 @@ from gwhist_server.store import counted, packing
 from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import matches, records, tournaments
 
+_SIDES = matches.c.first_id, matches.c.second_id
 _IS_HIDDEN = func.coalesce(tournaments.c.hidden, false())
 _RESULTS = select(  # In the order of Result's fields.
     *matches.c["id", "first_id", "second_id", "outcome", "first_points", "second_points"],
@@ -77,6 +78,7 @@ def add(db: Connection, match: Match, record: Record) -> int:
         "first_log": packing.pack_log(record.logs[0]),
         "second_log": packing.pack_log(record.logs[1]),
         "luck": None if record.luck is None else packing.pack_luck(record.luck),
+        "reasons": packing.pack_reasons(record.hands),
     }
     db.execute(insert(records), bulk)
     counted.count_new(db, match_id, hash_of(record.key), is_seeded=match.seed is not None)
@@ -116,8 +118,9 @@ def newest(
     tournament_id: int | None = None,
     among: Sequence[Sequence[int]] = (),
     hidden: bool = True,
+    rated_under: str = "",
 ) -> list[Result]:
-    """Matches that have a version from each list of ids in `among`."""
+    """`among` has version ids for one side, and perhaps for the other."""
     query = _RESULTS.order_by(matches.c.id.desc()).limit(limit)
     if not hidden:
         query = query.where(~_IS_HIDDEN)
@@ -125,11 +128,17 @@ def newest(
         query = query.where(matches.c.id < before_id)
     if tournament_id is not None:
         query = query.where(matches.c.tournament_id == tournament_id)
-    for version_ids in among:
-        # Written into the query, because a remote bot can have more versions than it has variables.
-        ids: BindParameter[Any] = bindparam(None, version_ids, expanding=True, literal_execute=True)
-        query = query.where(or_(matches.c.first_id.in_(ids), matches.c.second_id.in_(ids)))
+    if rated_under:
+        query = query.where(matches.c.rated, matches.c.rules == rated_under)
+    if among:
+        ways = (map(_is_among, sides, among) for sides in (_SIDES, _SIDES[::-1]))
+        query = query.where(or_(*(and_(*way) for way in ways)))
     return [_result(row) for row in db.execute(query)]
+
+
+def _is_among(side: ColumnElement[int], version_ids: Sequence[int]) -> ColumnElement[bool]:
+    # Written into the query, because a remote bot can have more versions than it has variables.
+    return side.in_(bindparam(None, version_ids, expanding=True, literal_execute=True))
 
 
 def get(db: Connection, match_id: int) -> Result | None:
@@ -146,11 +155,14 @@ def _result(row: Row[*tuple[Any, ...]]) -> Result:
     return Result._make((row[0], row[1:3], row[3], *pairs, faults, *place, *later))
 
 
-def cards_of(db: Connection, match_id: int) -> tuple[Format, bytes, list[Hand]]:
-    """The format, the key and the hands."""
-    query = select(*records.c["format", "key", "hands"]).where(records.c.match_id == match_id)
-    row = db.execute(query).one()
-    return Format(**json.loads(row.format)), row.key, packing.unpack_hands(row.hands)
+def cards_of(
+    db: Connection, match_id: int, end: int | None = None
+) -> tuple[Format, bytes, list[Hand]]:
+    """The format, the key and the hands before `end`."""
+    query = select(*records.c["format", "key", "hands", "reasons"])
+    row = db.execute(query.where(records.c.match_id == match_id)).one()
+    hands = [] if end == 0 else packing.unpack_hands(row.hands, row.reasons, end)
+    return Format(**json.loads(row.format)), row.key, hands
 
 
 def luck_of(db: Connection, match_id: int) -> list[float] | None:

@@ -1,5 +1,6 @@
 """The stored form of hands and logs. Old data is read with this, so it may only be added to."""
 
+import json
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
@@ -18,12 +19,22 @@ def pack_hands(hands: Iterable[Hand]) -> bytes:
     return zlib.compress(b"".join(parts), 1)
 
 
-def unpack_hands(packed: bytes) -> list[Hand]:
-    data, hands, at = zlib.decompress(packed), [], 0
-    while at < len(data):
+def pack_reasons(hands: Iterable[Hand]) -> bytes | None:
+    reasons = {number: hand.reason for number, hand in enumerate(hands) if hand.reason}
+    return zlib.compress(json.dumps(reasons).encode(), 1) if reasons else None
+
+
+def unpack_hands(
+    packed: bytes, packed_reasons: bytes | None = None, limit: int | None = None
+) -> list[Hand]:
+    reasons = json.loads(zlib.decompress(packed_reasons)) if packed_reasons else {}
+    hands: list[Hand] = []
+    data, at = zlib.decompress(packed), 0
+    while at < len(data) and len(hands) != limit:
         forfeit, winner = divmod(data[at], 2)
         end = at + 2 + data[at + 1]
-        hands.append(Hand(data[at + 2 : end], winner, _FORFEITS[forfeit]))
+        reason = reasons.get(str(len(hands)), "") if forfeit else ""
+        hands.append(Hand(data[at + 2 : end], winner, _FORFEITS[forfeit], reason))
         at = end
     return hands
 

@@ -58,6 +58,14 @@ staff = Table(
     Column("created_at", Text, nullable=False),
 )
 
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("session_hash", Text, nullable=False, unique=True),
+    Column("token_hash", Text, nullable=False),
+)
+
 # Each submission, rollback and withdrawal. One that was refused has a problem.
 history = Table(
     "history",
@@ -69,6 +77,8 @@ history = Table(
     Column("bot", Text, nullable=False),
     Column("version", Text, nullable=False),
     Column("problem", Text, nullable=False),
+    # Only a team's latest keeps it.
+    Column("log", Text, nullable=False),
     Column("late", Boolean, nullable=False),
     Column("by_organiser", Boolean, nullable=False),
 )
@@ -205,6 +215,7 @@ records = Table(
     Column("first_log", LargeBinary, nullable=False),
     Column("second_log", LargeBinary, nullable=False),
     Column("luck", LargeBinary),
+    Column("reasons", LargeBinary),
 )
 
 corrections = Table(

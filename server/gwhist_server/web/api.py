@@ -1,44 +1,38 @@
 """The read-only JSON API. Its shapes are those that the commands print with --json."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
+from gwhist._internal.channel import Access
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.analysis.review import review_document
 from gwhist_server.errors import NotFound
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.rpc.documents import (
     Document,
     document,
     documents,
-    record_document,
     tournament_document,
 )
-from gwhist_server.web import schemas
-from gwhist_server.web.context import Context
-from gwhist_server.web.replay import verdict_on
+from gwhist_server.web import heavy, schemas
+from gwhist_server.web.context import Context, RequestContext
 
 DESCRIPTION = (
     "Results, read-only. If the organiser has closed them, send a token in the header "
     "`Authorization: Bearer TOKEN`. An error has a 4xx or 5xx status and the key `error`."
 )
 _MAX_MATCHES = 1_000
-_VERDICTS_KEPT = 1_000
 
 Rules = Annotated[Literal["standard", "free"], Query(description="Each has its own ratings.")]
-_Route = Callable[..., Response]
+_Route = Callable[..., Response | Awaitable[Response]]
+_Hand = Annotated[int, Path(ge=0, le=MAX_HANDS, description="From 0.")]
 _Id = Annotated[str, Path(description="As a list gives it.")]
 
 router = APIRouter(prefix="/api")
-# Heavy work takes turns. At once it would be no quicker, and would use the memory many times over.
-_solving, _whole_records = threading.Lock(), threading.Lock()
-_verdicts: OrderedDict[str, Document] = OrderedDict()
 
 
 def _get(path: str, schema: Document) -> Callable[[_Route], _Route]:
@@ -96,32 +90,40 @@ def matches(
     return JSONResponse(documents(found))
 
 
+async def _worked_out(context: RequestContext, job: heavy.Job, id: str, *hand: int) -> Response:
+    # This also checks the visitor's rights.
+    match = (await run_in_threadpool(context.client.record, id, limit=0)).match
+    if hand and hand[0] >= sum(match.hands_won):
+        raise NotFound(f"match {match.id} has no hand {hand[0]}")
+    access, workers = Access(context.config.arena, context.token), context.request.app.state.workers
+    # With the names, since a purge changes them.
+    answer = await workers.run(access, job, match.id, *hand, names=tuple(match.bots))
+    return Response(answer, media_type="application/json")
+
+
 @_get("/matches/{id}", schemas.RECORD)
-def record(context: Context, id: _Id) -> Response:
+async def record(context: Context, id: _Id) -> Response:
     """A finished match with all its cards, which `gwhist verify` can check."""
-    with _whole_records:
-        return JSONResponse(record_document(context.client.record(id)))
+    return await _worked_out(context, heavy.whole_record, id)
 
 
 @_get("/matches/{id}/verification", schemas.VERDICT)
-def verification(context: Context, id: _Id) -> Response:
+async def verification(context: Context, id: _Id) -> Response:
     """Whether its deals follow from its key, and its results from the rules."""
-    match = context.client.record(id, limit=0).match.id  # This also checks the visitor's rights.
-    with _whole_records:
-        if match not in _verdicts:
-            _verdicts[match] = verdict_on(context.client.record(match))
-            if len(_verdicts) > _VERDICTS_KEPT:
-                _verdicts.popitem(last=False)
-        return JSONResponse(_verdicts[match])
+    return await _worked_out(context, heavy.verdict, id)
 
 
 @_get("/matches/{id}/hands/{hand}/review", schemas.REVIEW)
-def review(
-    context: Context, id: _Id, hand: Annotated[int, Path(ge=0, le=MAX_HANDS, description="From 0.")]
-) -> Response:
-    """One hand's stage two against perfect play. It is null for a forfeited hand."""
-    found = context.client.record(id, first_hand=hand, limit=1)
-    if not found.hands:
-        raise NotFound(f"match {found.match.id} has no hand {hand}")
-    with _solving:
-        return JSONResponse(review_document(found.match, found.hands[0], hand))
+async def review(context: Context, id: _Id, hand: _Hand) -> Response:
+    """One hand's stage two against perfect play, and its stage one by the champion's estimates.
+
+    `chances` has the first bot's chance after the deal and after each trick, before and after the
+    luck of the draw. The answer is null for a forfeited hand.
+    """
+    return await _worked_out(context, heavy.review, id, hand)
+
+
+@_get("/matches/{id}/hands/{hand}/mistakes", schemas.MISTAKES)
+async def mistakes(context: Context, id: _Id, hand: _Hand) -> Response:
+    """Those of stage two, in the hundred hands from this one."""
+    return await _worked_out(context, heavy.mistakes, id, hand)

@@ -1,5 +1,6 @@
 """Puts the site together, and turns every error into a page or into JSON."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -16,15 +17,17 @@ import gwhist
 from gwhist._internal.channel import Access
 from gwhist.v1.arena_pb2 import GetMetricsRequest
 from gwhist_server.errors import ArenaError
-from gwhist_server.web import api, play, results, team
+from gwhist_server.web import api, organiser, play, results, sign_in, team
 from gwhist_server.web.config import SiteConfig
-from gwhist_server.web.context import Context, RequestContext, Sessions
+from gwhist_server.web.context import Context, RequestContext
 from gwhist_server.web.games import Games
+from gwhist_server.web.heavy import Workers
 from gwhist_server.web.middleware import SecurityMiddleware
 from gwhist_server.web.render import STATIC
 
 _THREADS = 400
 """An upload or a practice match holds one while it waits for the arena."""
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _STATUSES = {
     "INVALID_ARGUMENT": 400,
     "UNAUTHENTICATED": 401,
@@ -43,6 +46,7 @@ def build_app(config: SiteConfig) -> FastAPI:
         with Access(config.arena).open_channel() as app.state.channel:
             yield
             await app.state.games.close()
+            await app.state.workers.close()
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(
@@ -54,11 +58,13 @@ def build_app(config: SiteConfig) -> FastAPI:
         redoc_url=None,
         lifespan=lifespan,
     )
-    app.state.config, app.state.sessions, app.state.games = config, Sessions(), Games(config.games)
+    app.state.config, app.state.workers, app.state.games = config, Workers(), Games(config.games)
     app.include_router(api.router)
-    for module in (results, team, play):
+    for module in (results, sign_in, team, organiser, play):
         app.include_router(module.router, include_in_schema=False)
     app.add_api_route("/metrics", _metrics, include_in_schema=False)
+    for suffix, type_ in _TYPES.items():
+        mimetypes.add_type(type_, suffix)  # Windows's registry may call a script plain text.
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (ArenaError, grpc.RpcError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
@@ -74,12 +80,26 @@ def _metrics(context: Context) -> Response:
 
 def _explain(request: Request, error: Exception) -> Response:
     status, message = _describe(error)
-    if request.url.path.startswith(("/api/", "/play/", "/metrics")):
-        return JSONResponse({"error": message}, status)
-    context = RequestContext(request)
-    if status == 401:
-        context.sign_out()  # Its token may have been replaced.
-    return context.page("error.html", status, code=status, message=message)
+    context, path = RequestContext(request), request.url.path
+    if status == 401 and context.token:
+        message = "your sign-in has ended, because its token was replaced or removed"
+        context.forget_session()
+    elif status == 401 and not path.startswith("/api/"):
+        is_private = path.startswith(("/team", "/organiser")) or path.endswith("/logs")
+        message = (
+            "this needs a token"
+            if is_private
+            else "the organiser shows results only to those signed in"
+        )
+    if path.startswith(("/api/", "/play/", "/metrics")):
+        return JSONResponse({"error": _describe(error)[1]}, status)
+    # A form is never sent again: the way on is the page that it was on.
+    query = f"?{request.url.query}" * bool(request.url.query)
+    is_form = request.method == "POST"
+    page = f"/{path.split('/')[1]}" if is_form else path + query
+    return context.page(
+        "error.html", status, code=status, message=message, page=page, is_form=is_form
+    )
 
 
 def _describe(error: Exception) -> tuple[int, str]:

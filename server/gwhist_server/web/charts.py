@@ -7,6 +7,7 @@ from html import escape
 from markupsafe import Markup
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.rpc.descriptions import walkover_words
 from gwhist_server.web.links import Links
 
 CROSSTABLE_ROWS = 25
@@ -47,13 +48,17 @@ def crosstable(
 ) -> Iterator[tuple[pb.Standing, Markup]]:
     """One page's rows with their cells, of which a template would be slow to fill thousands."""
     names = [escape(standing.name) for standing in results.standings]
-    tournament, won_by = results.tournament.id, [row.hands_won for row in results.crosstable]
+    table = results.crosstable
+    tournament, won_by = results.tournament.id, [row.hands_won for row in table]
 
     def cell(row: int, column: int) -> str:
         if row == column:
             return '<td class="self"></td>'
         won, lost, name, other = won_by[row][column], won_by[column][row], names[row], names[column]
         link = f'<a href="{escape(links.meetings(tournament, name, other))}"'
+        if not (won or lost) and (mark := walkover_words(table, row, column)):
+            winner = name if mark == "w/o" else other
+            return f'<td>{link} title="A walkover for {winner}">{mark}</a></td>'
         if not (won or lost):
             return f'<td>{link} title="{name} and {other}: no hand played">·</a></td>'
         return (

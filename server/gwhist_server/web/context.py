@@ -1,16 +1,15 @@
 """Who is behind a request, and the arena as they may see it."""
 
 import hmac
-import secrets
-import threading
-from collections import defaultdict, deque
 from typing import Annotated, Any
 
+import grpc
 from fastapi import Depends, Form, Request
 from fastapi.responses import HTMLResponse
 
 from gwhist._internal.channel import check_token
-from gwhist_server.errors import BadInput, Forbidden
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.errors import ArenaError, BadInput, Forbidden
 from gwhist_server.rpc.client import Client
 from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.links import SiteLinks
@@ -19,33 +18,12 @@ from gwhist_server.web.render import render
 
 CSRF_FIELD = "proof"
 CsrfField = Annotated[str, Form(alias=CSRF_FIELD)]
-_BROWSERS_FOR_EACH_TOKEN = 50
-
-
-class Sessions:
-    """Tokens stay here, in memory. A browser holds only a random id."""
-
-    def __init__(self) -> None:
-        self.csrf_key = secrets.token_bytes(32)
-        self.tokens: dict[str, str] = {}
-        self._visitors: defaultdict[str, deque[str]] = defaultdict(deque)
-        self._lock = threading.Lock()
-
-    def open(self, token: str) -> str:
-        visitor = new_visitor_id()
-        with self._lock:
-            self.tokens[visitor] = token
-            self._visitors[token].append(visitor)
-            if len(self._visitors[token]) > _BROWSERS_FOR_EACH_TOKEN:
-                self.tokens.pop(self._visitors[token].popleft(), None)
-        return visitor
 
 
 class RequestContext:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.config: SiteConfig = request.app.state.config
-        self._sessions: Sessions = request.app.state.sessions
 
     @property
     def visitor(self) -> str:
@@ -54,7 +32,16 @@ class RequestContext:
     @property
     def token(self) -> str:
         scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
-        return token if scheme.lower() == "bearer" else self._sessions.tokens.get(self.visitor, "")
+        return token if scheme.lower() == "bearer" else self._session
+
+    @property
+    def _session(self) -> str:
+        return self.visitor.partition("-")[2]
+
+    @property
+    def is_staff(self) -> bool:
+        """Or the organiser. It chooses only what to offer: the arena checks every call."""
+        return self.visitor.startswith("staff-")
 
     @property
     def client(self) -> Client:
@@ -68,21 +55,30 @@ class RequestContext:
         return Client(self.request.app.state.channel, token)
 
     def sign_in(self, token: str) -> None:
-        """Under a new id, in case someone else chose the old one."""
+        """The arena keeps the session, so that it outlasts this process."""
+        client = self.client_with(token)
+        role = "team" if client.GetIdentity(pb.GetIdentityRequest()).team else "staff"
+        session = client.OpenSession(pb.OpenSessionRequest()).token
         self.sign_out()
-        self.request.state.visitor = self._sessions.open(token)
+        self.request.state.visitor = f"{role}-{session}"
 
     def sign_out(self) -> None:
-        self._sessions.tokens.pop(self.visitor, None)
+        if self._session:
+            self.client_with("").CloseSession(pb.CloseSessionRequest(token=self._session))
+            self.forget_session()
+
+    def forget_session(self) -> None:
+        if self._session:
+            self.request.state.visitor = new_visitor_id()
 
     @property
     def csrf_token(self) -> str:
-        """Every form carries it, and another site can neither read nor compute it."""
-        return hmac.new(self._sessions.csrf_key, self.visitor.encode(), "sha256").hexdigest()
+        """Every form carries it. Another site cannot read the cookie that it comes from."""
+        return hmac.new(self.visitor.encode(), b"form", "sha256").hexdigest()
 
     def check_csrf(self, csrf_token: object) -> None:
         if not hmac.compare_digest(ascii(csrf_token), ascii(self.csrf_token)):
-            raise Forbidden("this form is out of date, or from another site: reload it, and retry")
+            raise Forbidden("this form is out of date, or from another site")
 
     @property
     def arena_address(self) -> str:
@@ -104,3 +100,11 @@ async def _context(request: Request) -> RequestContext:
 
 
 Context = Annotated[RequestContext, Depends(_context)]
+
+
+def reason_for(error: ArenaError | grpc.RpcError) -> str:
+    return (error.details() or "") if isinstance(error, grpc.RpcError) else str(error)
+
+
+def is_signed_out(error: ArenaError | grpc.RpcError) -> bool:
+    return isinstance(error, grpc.RpcError) and error.code() == grpc.StatusCode.UNAUTHENTICATED

@@ -37,7 +37,8 @@ class VisitorGame:
         self._opponent, self._rules = opponent, rules
         self._stream = InProcessStream(self._receive)
         self._seen: Observation | None = None
-        self._batch_id = 0
+        self.why_called_off = ""
+        self._id, self._batch_id = secrets.token_hex(4), 0
         self._result: Document | None = None
         self._updated = asyncio.Event()
         self.task = asyncio.create_task(self._play())
@@ -47,8 +48,18 @@ class VisitorGame:
         """Once it is the visitor's turn, or the hand is over."""
         await self._updated.wait()
         if self._seen is None or (self.task.done() and not self._result):
-            raise ArenaError("this hand was called off: deal another")
-        return _describe(self._seen) | {"opponent": self._opponent, "result": self._result}
+            raise ArenaError(f"this hand was called off{self.why_called_off}: deal another")
+        return _describe(self._seen) | {
+            "opponent": self._opponent,
+            "rules": self._rules,
+            "turn": self.turn,
+            "result": self._result,
+        }
+
+    @property
+    def turn(self) -> str:
+        """Tells this turn from every other, in this hand or another."""
+        return f"{self._id}-{self._batch_id}"
 
     def answer(self, card: Card) -> None:
         if not (self._updated.is_set() and self._seen and card in self._seen.legal):
@@ -102,6 +113,7 @@ def _describe(obs: Observation) -> Document:
                 "mine": str(trick.lead if trick.i_led else trick.reply),
                 "theirs": str(trick.reply if trick.i_led else trick.lead),
                 "won": trick.i_won,
+                "led": trick.i_led,
                 "face_up": name(trick.face_up),
                 "drawn": name(trick.drawn),
             }
@@ -128,6 +140,7 @@ class Games:
             oldest = min(playing, key=lambda game: game.moved_at)
             leaving = oldest if time.monotonic() - oldest.moved_at > _IDLE_S else None
         if leaving:
+            leaving.why_called_off = ", as it stood still for two minutes with every table taken"
             await cancel_and_wait([leaving.task])
         if sum(not task.done() for task in self._tasks) >= self._limit or (
             (mine := self.of(visitor)) and not mine.task.done()

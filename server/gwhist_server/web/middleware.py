@@ -11,10 +11,13 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gwhist_server.course.sheets import MAX_MB
 from gwhist_server.model.limits import MB
 from gwhist_server.web.config import SiteConfig
 
 UPLOAD_PATH = "/team/submit"
+_VISITOR = re.compile("(team-|staff-)?[0-9a-f]{32}")
+ROSTER_PATHS = "/organiser/roster", "/organiser/marks"
 _PREFIX = re.compile(r"(/[\w~-][\w.~-]*)+", re.ASCII)
 _FORM_BYTES = 16 * 1024
 _HEADERS = {
@@ -45,7 +48,7 @@ class SecurityMiddleware:
         # Cookies are shared between a host's ports, and it may have several arenas.
         cookie = f"gwhist-{scope['server'][1]}"
         given = request.cookies.get(cookie, "")
-        request.state.visitor = given if re.fullmatch("[0-9a-f]{32}", given) else new_visitor_id()
+        request.state.visitor = given if _VISITOR.fullmatch(given) else new_visitor_id()
         is_static = scope["path"].startswith("/static/")
         prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
         root = request.state.root = prefix if _PREFIX.fullmatch(prefix) else ""
@@ -67,7 +70,9 @@ class SecurityMiddleware:
                     headers.append("Set-Cookie", value + secure)
             await send(message)
 
-        await (self._refusal(request) or self._app)(scope, receive, send_with_headers)
+        # The server itself leaves the body out of the answer to HEAD.
+        inner = {**scope, "method": "GET"} if request.method == "HEAD" else scope
+        await (self._refusal(request) or self._app)(inner, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> PlainTextResponse | None:
         if request.method in ("GET", "HEAD"):
@@ -77,11 +82,13 @@ class SecurityMiddleware:
         if "transfer-encoding" in request.headers:
             return PlainTextResponse("The request must have a Content-Length.", 411)
         is_upload = request.url.path == UPLOAD_PATH
-        max_bytes = self._config.limits.upload_mb * MB * is_upload + _FORM_BYTES
-        if int(request.headers.get("content-length", 0)) > max_bytes:
-            limit = (
-                f"{self._config.limits.upload_mb} MB" if is_upload else f"{_FORM_BYTES // 1024} KB"
-            )
+        max_mb = (
+            self._config.limits.upload_mb
+            if is_upload
+            else MAX_MB * (request.url.path in ROSTER_PATHS)
+        )
+        if int(request.headers.get("content-length", 0)) > max_mb * MB + _FORM_BYTES:
+            limit = f"{max_mb} MB" if max_mb else f"{_FORM_BYTES // 1024} KB"
             if is_upload:
                 log.info("Refused an upload of over %s", limit)
             return PlainTextResponse(f"That is over {limit}, which is the limit.", 413)

@@ -10,7 +10,7 @@ from gwhist_bots import BUILT_INS
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.text import quoted
 from gwhist_server.web.context import Context, CsrfField, RequestContext
-from gwhist_server.web.games import Games
+from gwhist_server.web.games import Games, VisitorGame
 
 _Field = Annotated[str, Form()]
 
@@ -20,6 +20,17 @@ router = APIRouter(prefix="/play")
 def _games(context: RequestContext) -> Games:
     games: Games = context.request.app.state.games
     return games
+
+
+def _own_game(context: RequestContext) -> VisitorGame:
+    if (game := _games(context).of(context.visitor)) is None:
+        raise ArenaError("you have no hand in play: deal one")
+    return game
+
+
+@router.get("/state")
+async def state(context: Context) -> Response:
+    return JSONResponse(await _own_game(context).state())
 
 
 @router.get("")
@@ -44,10 +55,15 @@ async def deal(
 
 
 @router.post("/card")
-async def play_card(context: Context, csrf_token: CsrfField = "", card: _Field = "") -> Response:
+async def play_card(
+    context: Context, csrf_token: CsrfField = "", card: _Field = "", turn: _Field = ""
+) -> Response:
+    """A card that was chosen for another `turn` is not played."""
     context.check_csrf(csrf_token)
-    if (game := _games(context).of(context.visitor)) is None:
-        raise ArenaError("you have no hand in play: deal one")
+    game = _own_game(context)
+    now = await game.state()
+    if turn not in ("", now["turn"]):
+        return JSONResponse(now | {"is_stale": True})
     try:
         chosen = Card.parse(card[:8])
     except ValueError as error:

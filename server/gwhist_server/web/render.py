@@ -9,8 +9,8 @@ from gwhist._internal.wire import FAULT_KINDS, RULES
 from gwhist_server.model.format import Format
 from gwhist_server.rpc import descriptions
 from gwhist_server.rpc.documents import document, score_of
-from gwhist_server.text import counted, duration, percent, printable
-from gwhist_server.web import charts
+from gwhist_server.text import counted, duration, percent, printable, utc
+from gwhist_server.web import charts, wording
 from gwhist_server.web.links import Links
 
 STATIC = Path(__file__).with_name("static")
@@ -28,18 +28,19 @@ _TEMPLATES.globals |= {
     "words": descriptions,
     "counted": counted,
     "percent": percent,
+    "FAULTS": wording.FAULTS,
 }
 _TEMPLATES.filters |= {
     "number": "{:,}".format,
     "document": document,
     "duration": duration,
-    "printable": printable,
+    "log_text": lambda log: printable(wording.log_text(log)),
     "score": score_of,
     "rules": RULES.word,
-    "fault_kind": lambda kind: FAULT_KINDS.word(kind).replace("_", " "),
+    "fault_kind": lambda kind: wording.FAULTS.get(FAULT_KINDS.word(kind), "failed"),
     "format_words": lambda format: Format.unpack(format).describe(),
-    "time": lambda stamp: f"{stamp[:10]} {stamp[11:16]} UTC",
-    "sentence": lambda text: text[:1].upper() + text[1:].rstrip(".") + ".",
+    "time": lambda stamp: f"{utc(stamp)} UTC",
+    "sentence": wording.sentence,
 }
 
 

@@ -34,13 +34,13 @@ def replay_values(
             "id": record.match.id,
             "bots": list(record.match.bots),
             "first": first,
-            "hands": [_hand(hand, rules) for hand in hands],
+            "hands": [_hand(record.match, hand, n, rules) for n, hand in enumerate(hands, first)],
             "reviews": reviews,
         },
     }
 
 
-def _hand(hand: pb.Hand, rules: str) -> Document:
+def _hand(match: pb.Match, hand: pb.Hand, number: int, rules: str) -> Document:
     game, turns = deal_of(hand, rules), ["0"]
     for card in cards_of(hand.plays):
         game.play(card)
@@ -50,7 +50,18 @@ def _hand(hand: pb.Hand, rules: str) -> Document:
         "dealer": hand.dealer,
         "winner": hand.winner,
         "forfeit": FAULT_KINDS.word(hand.forfeit),
+        "reason": hand.reason or _reason_in(match, hand, number),
+        "luck": round(hand.luck, 2) if hand.HasField("luck") else None,
         # The seat to move, before each play and after the last.
         "turns": "".join(turns),
         "piles": [" ".join(map(str, cards_of(pile))) for pile in piles],
     }
+
+
+def _reason_in(match: pb.Match, hand: pb.Hand, number: int) -> str:
+    """A fatal fault's. In an old record, also that of the first hand with each other kind."""
+    for fault in match.faults:
+        if (fault.kind, fault.bot) == (hand.forfeit, match.bots[1 - hand.winner]):
+            is_its = fault.detail.startswith(f"hand {number}, ")
+            return fault.detail if fault.count == 1 or is_its else ""
+    return ""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.analysis.review import review_document
+from gwhist_server.analysis.full_review import full_review
 from gwhist_server.rpc.documents import record_document
 from gwhist_server.web.charts import CROSSTABLE_ROWS
 from gwhist_server.web.links import HANDS_ON_A_PAGE, ReportLinks
@@ -70,7 +70,7 @@ def write_replay(folder: Path, packed_record: bytes, reviewed_hands: int) -> Non
     for first in range(0, max(1, len(record.hands)), HANDS_ON_A_PAGE):
         hands = record.hands[first : first + HANDS_ON_A_PAGE]
         reviews = {
-            number: review_document(match, hand, number)
+            number: full_review(match, hand, number)
             for number, hand in enumerate(hands, first)
             if number < reviewed_hands
         }

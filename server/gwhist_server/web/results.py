@@ -1,7 +1,8 @@
 """The pages that show results."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
+import grpc
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
@@ -10,7 +11,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.errors import NotFound
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.web.api import Rules
-from gwhist_server.web.context import Context
+from gwhist_server.web.context import Context, reason_for
 from gwhist_server.web.links import HANDS_ON_A_PAGE
 from gwhist_server.web.replay import replay_values, verdict_on
 
@@ -61,6 +62,15 @@ def tournament_ratings(context: Context, id: str) -> Response:
     return context.page("tournament_ratings.html", results=results)
 
 
+@router.get("/tournaments/{id}/stage")
+def stage(context: Context, id: str) -> Response:
+    client = context.client
+    results = client.GetTournament(pb.GetTournamentRequest(id=id, without_ratings=True))
+    results.ClearField("crosstable")
+    is_organiser = client.GetIdentity(pb.GetIdentityRequest()).organiser
+    return context.page("stage.html", results=results, is_organiser=is_organiser)
+
+
 @router.get("/bots/{name}")
 def bot(context: Context, name: str, rules: Rules = "standard") -> Response:
     client = context.client
@@ -75,15 +85,29 @@ def bot(context: Context, name: str, rules: Rules = "standard") -> Response:
 
 @router.get("/matches")
 def matches(
-    context: Context, tournament: str = "", bot: str = "", opponent: str = "", before: str = ""
+    context: Context,
+    tournament: str = "",
+    bot: str = "",
+    opponent: str = "",
+    rated: Literal["", "standard", "free"] = "",
+    before: str = "",
 ) -> Response:
-    chosen = {"tournament": tournament, "bot": bot, "opponent": opponent}
-    found = context.client.matches(**chosen, before=before, limit=_MATCHES_ON_A_PAGE + 1)
+    typed = {"tournament": tournament.strip(), "bot": bot.strip(), "opponent": opponent.strip()}
+    found, problem = [], ""
+    try:
+        found = context.client.matches(
+            **typed, rated_under=RULES.name(rated), before=before, limit=_MATCHES_ON_A_PAGE + 1
+        )
+    except grpc.RpcError as error:
+        if error.code() != grpc.StatusCode.NOT_FOUND:
+            raise
+        problem = reason_for(error)
     return context.page(
         "matches.html",
-        chosen={key: value for key, value in chosen.items() if value},
+        chosen={key: value for key, value in (typed | {"rated": rated}).items() if value},
         matches=found[:_MATCHES_ON_A_PAGE],
         has_older=len(found) > _MATCHES_ON_A_PAGE,
+        problem=problem,
     )
 
 

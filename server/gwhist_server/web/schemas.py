@@ -79,8 +79,23 @@ RECORD = _object(
     hands=list_of(pb.Hand),
 )
 VERDICT = _object(verified=_FLAG, problem=_TEXT)
+_NUMBER = {"type": "number"}
+_DOUBT = _object(
+    **dict.fromkeys(("hand", "trick", "play", "side"), _WHOLE),
+    **dict.fromkeys(("bot", "face_up", "played", "preferred"), _TEXT),
+    led=_or_null(_TEXT),
+    estimated_loss=_NUMBER,
+)
+MISTAKES = _list(_MISTAKE)
 REVIEW = _or_null(
-    _object(hand=_WHOLE, winner=_WHOLE, tricks_earned=_list(_WHOLE), mistakes=_list(_MISTAKE))
+    _object(
+        hand=_WHOLE,
+        winner=_WHOLE,
+        tricks_earned=_list(_WHOLE),
+        mistakes=MISTAKES,
+        stage_one=_list(_DOUBT),
+        chances=_list(_list(_NUMBER)),
+    )
 )
 ERROR = {
     "description": "Refused",

@@ -1,5 +1,6 @@
-"""My team: signing in, uploading, practising and reading logs."""
+"""My team: uploading, practising, withdrawing and rolling back, and reading logs."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import grpc
@@ -9,11 +10,12 @@ from fastapi.responses import RedirectResponse
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
-from gwhist_server.errors import ArenaError, BadInput, Unauthenticated
+from gwhist_server.errors import Unauthenticated
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.rpc.client import Client
-from gwhist_server.web.context import Context, CsrfField, RequestContext
+from gwhist_server.web.context import Context, CsrfField, RequestContext, is_signed_out, reason_for
 from gwhist_server.web.middleware import UPLOAD_PATH
+from gwhist_server.web.sign_in import sign_in_page
 from gwhist_server.web.upload import forward_upload
 
 _LATEST_MATCHES = 20
@@ -24,23 +26,26 @@ router = APIRouter()
 
 @router.get("/team")
 def team(context: Context) -> Response:
-    return _team_page(context) if context.token else context.page("sign_in.html", problem="")
+    return _team_page(context) if context.token else sign_in_page(context)
 
 
 def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Response:
     client = context.client
     me = client.GetIdentity(pb.GetIdentityRequest())
-    entrants = client.ListBots(pb.ListBotsRequest()).bots
-    mine = [bot for bot in entrants if bot.team == me.team]
+    if me.staff:
+        return RedirectResponse("/organiser", 303)
+    own, entrants = client.GetMyTeam(pb.GetMyTeamRequest()), client.ListBots(pb.ListBotsRequest())
+    # The next upload is most likely for the same bot as the last.
+    name = next((one.bot for one in own.history if one.action == "submission" and one.bot), "")
     return context.page(
         "team.html",
         status,
         me=me,
-        mine=mine,
-        opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants)]),
-        latest=_latest_matches(client, mine),
+        own=own,
+        opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants.bots)]),
+        latest=_latest_matches(client, [one.bot for one in own.bots]),
         max_hands=MAX_PRACTICE_HANDS,
-        **{"trial": None, "practice": None, "problem": ""} | outcome,
+        **{"trial": None, "practice": None, "problem": "", "typed": {}, "name": name} | outcome,
     )
 
 
@@ -56,24 +61,10 @@ def _latest_matches(client: Client, bots: list[pb.Entrant]) -> list[pb.Match] | 
     return sorted(unique, key=lambda match: -int(match.id))[:_LATEST_MATCHES]
 
 
-@router.post("/team/sign-in")
-def sign_in(context: Context, csrf_token: CsrfField = "", token: _Field = "") -> Response:
-    context.check_csrf(csrf_token)
-    try:
-        if not token.strip():
-            raise BadInput("paste the token that the organiser gave you")
-        context.client_with(token).GetIdentity(pb.GetIdentityRequest())
-    except (ArenaError, grpc.RpcError) as error:
-        return context.page("sign_in.html", 401, problem=_reason(error))
-    context.sign_in(token.strip())
-    return RedirectResponse("/team", 303)
-
-
-@router.post("/team/sign-out")
-def sign_out(context: Context, csrf_token: CsrfField = "") -> Response:
-    context.check_csrf(csrf_token)
-    context.sign_out()
-    return RedirectResponse("/team", 303)
+def _refused(context: RequestContext, error: grpc.RpcError, **kept: Any) -> Response:
+    if is_signed_out(error):
+        raise error
+    return _team_page(context, 400, problem=reason_for(error), **kept)
 
 
 @router.post(UPLOAD_PATH)
@@ -81,12 +72,11 @@ async def submit(context: Context) -> Response:
     # The body is read last, so that a stranger cannot make the site store anything.
     if not context.token.strip():
         raise Unauthenticated("sign in to upload a bot")
+    typed: dict[str, str] = {}
     try:
-        trial = await forward_upload(context)
+        trial = await forward_upload(context, typed)
     except grpc.RpcError as error:
-        if error.code() == grpc.StatusCode.UNAUTHENTICATED:
-            raise
-        return await run_in_threadpool(_team_page, context, 400, problem=_reason(error))
+        return await run_in_threadpool(_refused, context, error, **typed)
     return await run_in_threadpool(_team_page, context, trial=trial)
 
 
@@ -99,22 +89,38 @@ def practise(
     hands: Annotated[int, Form(ge=1, le=MAX_PRACTICE_HANDS)] = 100,
 ) -> Response:
     context.check_csrf(csrf_token)
+    typed = {"bot": bot, "opponent": opponent, "hands": hands}
     try:
-        played = context.client.Challenge(
-            pb.ChallengeRequest(bot=bot, opponent=opponent, hands=hands)
-        )
+        request = pb.ChallengeRequest(bot=bot, opponent=opponent, hands=hands)
+        return _team_page(context, practice=context.client.Challenge(request).match, typed=typed)
     except grpc.RpcError as error:
-        if error.code() == grpc.StatusCode.UNAUTHENTICATED:
-            raise
-        return _team_page(context, 400, problem=_reason(error))
-    return _team_page(context, practice=played.match)
+        return _refused(context, error, typed=typed)
+
+
+@router.post("/team/withdraw")
+def withdraw(context: Context, csrf_token: CsrfField = "", bot: _Field = "") -> Response:
+    context.check_csrf(csrf_token)
+    return _change(context, context.client.WithdrawBot, pb.WithdrawBotRequest(name=bot))
+
+
+@router.post("/team/roll-back")
+def roll_back(
+    context: Context, csrf_token: CsrfField = "", bot: _Field = "", version: _Field = ""
+) -> Response:
+    context.check_csrf(csrf_token)
+    request = pb.RollBackBotRequest(name=bot, version=version)
+    return _change(context, context.client.RollBackBot, request)
+
+
+def _change(context: RequestContext, call: Callable[[Any], object], request: object) -> Response:
+    try:
+        call(request)
+    except grpc.RpcError as error:
+        return _refused(context, error)
+    return RedirectResponse("/team", 303)
 
 
 @router.get("/matches/{id}/logs")
 def logs(context: Context, id: str) -> Response:
     found = context.client.GetLogs(pb.GetLogsRequest(match=id)).logs
     return context.page("logs.html", id=id, logs=found)
-
-
-def _reason(error: ArenaError | grpc.RpcError) -> str:
-    return (error.details() or "") if isinstance(error, grpc.RpcError) else str(error)

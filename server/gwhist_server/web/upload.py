@@ -21,8 +21,11 @@ from gwhist_server.web.context import CSRF_FIELD, RequestContext
 _uploads: Counter[str] = Counter()
 
 
-async def forward_upload(context: RequestContext) -> pb.SubmitBotResponse:
-    """The call to the arena begins before the body is read, because the deadline goes by that."""
+async def forward_upload(context: RequestContext, typed: dict[str, str]) -> pb.SubmitBotResponse:
+    """The call to the arena begins before the body is read, because the deadline goes by that.
+
+    `typed` gets the form's name, for a page that shows the form again.
+    """
     arena, checked = context.client, Future[FormData]()
     # A connection of its own: one carries 64 calls, and more than that may be waiting for trials.
     with _counted(context.token.strip()), Access(context.config.arena).open_channel() as channel:
@@ -34,6 +37,7 @@ async def forward_upload(context: RequestContext) -> pb.SubmitBotResponse:
                 form = await context.request.form(max_files=1, max_fields=4)
             try:
                 context.check_csrf(form.get(CSRF_FIELD))
+                typed["name"] = str(form.get("name", ""))
                 checked.set_result(form)
                 return await run_in_threadpool(call.result)
             finally:

@@ -167,7 +167,7 @@ def _feed(
                 tables.play(table, BY_NUMBER[upcoming[0]])
             else:
                 kind = FaultKind(FAULT_KINDS.word(recorded.forfeit))
-                tables.forfeit([table], 1 - recorded.winner, kind)
+                tables.forfeit([table], 1 - recorded.winner, kind, recorded.reason)
                 is_over |= kind not in (FaultKind.ILLEGAL, FaultKind.ERROR)
         for table, ended in tables.take_just_closed():
             if hand in (None, table.number) and trick is None:

@@ -8,7 +8,7 @@ from typer import Option
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
 from gwhist_server.cli.organiser.roster import roster_bytes
-from gwhist_server.cli.output.console import print_csv, print_json, print_rows, remark
+from gwhist_server.cli.output.console import print_json, print_rows, remark
 from gwhist_server.cli.output.files import save_chunks
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.course.marks import Marks
@@ -53,7 +53,7 @@ def marks(
     elif as_json:
         print_json(list(found.for_everyone()))
     else:
-        print_csv(["name", "email", "login", "ids", *found.columns], found.for_everyone())
+        print_rows(found.as_rows())
 
 
 def _add_to_roster(found: Marks, file: Path, output: Path | None) -> None:

@@ -5,11 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, print_rows, print_table, remark
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.course.roster import NO_COLUMN, Roster, read_roster
+from gwhist_server.course.roster import NO_COLUMN, read_roster
 from gwhist_server.course.sheets import MAX_MB
 from gwhist_server.model.limits import MB
 from gwhist_server.rpc.descriptions import import_summary, member_names
@@ -52,21 +51,6 @@ def import_roster(
         rows = ([one.name, "new" * one.is_new, member_names(one.members)] for one in done.teams)
         print_table(["Team", "", "Members"], rows)
     else:
-        _print_with_tokens(roster, teams, done)
+        print_rows(roster.with_tokens(teams, done))
     for line in import_summary(roster, chosen, teams, done, dry_run=dry_run):
         remark(line)
-
-
-def _print_with_tokens(roster: Roster, teams: list[str], done: pb.ImportRosterResponse) -> None:
-    tokens, now = {one.name: one.token for one in done.teams}, iter(done.entry_teams)
-    named = [n for n, heading in enumerate(roster.headings) if heading]
-    rows = [[*(roster.headings[n] for n in named), "token"]]
-    for row, team in zip(roster.rows, teams, strict=True):
-        if its := [next(now) for _ in range(len(row.members) or bool(team))]:
-            rows.append(
-                [
-                    *(row.cells[n] for n in named),
-                    " ".join(tokens.get(t, "") for t in dict.fromkeys(its)),
-                ]
-            )
-    print_rows(rows)

@@ -16,16 +16,16 @@ from gwhist_server.rpc.documents import score_of
 from gwhist_server.text import printable
 
 
-def print_heading(record: pb.GetRecordResponse) -> None:
+def print_heading(record: pb.GetRecordResponse, side: int | None = None) -> None:
+    """With a side, without the other's faults, which may name its cards."""
     match, format = record.match, Format.unpack(record.format)
     say(
         f"Match {match.id}: {' v '.join(match.bots)}, {score_of(match)} ({format.describe()})",
         "bold",
     )
+    faults = [one for one in match.faults if side is None or one.bot == match.bots[side]]
     notes = "This match was voided." * match.voided, luck_words(match)
-    for line in filter(
-        None, [*notes, time_words(match), *map(describe_fault, match.faults), match.note]
-    ):
+    for line in filter(None, [*notes, time_words(match), *map(describe_fault, faults), match.note]):
         say(line)
 
 
@@ -57,6 +57,8 @@ def hand_lines(record: pb.GetRecordResponse, number: int, side: int | None) -> I
     winner, loser = bots[hand.winner], bots[1 - hand.winner]
     if hand.forfeit:
         yield f"{winner} wins: {loser} forfeits ({FAULT_KINDS.word(hand.forfeit)})."
+        if hand.reason and side != hand.winner:  # It may name the loser's cards.
+            yield printable(hand.reason)
     else:
         yield "{} wins, {} tricks to {}.".format(winner, *sorted(tricks[-1].after.tricks_won)[::-1])
     if hand.HasField("luck") and side is None:

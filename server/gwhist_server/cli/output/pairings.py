@@ -4,7 +4,7 @@ from itertools import groupby
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.output.console import print_table, say
-from gwhist_server.rpc.descriptions import interval_words, round_name
+from gwhist_server.rpc.descriptions import interval_words, round_name, verdict_words
 from gwhist_server.text import percent
 
 
@@ -15,7 +15,7 @@ def print_gauntlet(results: pb.GetTournamentResponse) -> None:
         print_table(
             ["Bot", ">Hands", ">Win rate", ">95% interval", *adjusted, ""],
             (
-                [row.name, *_rates(versus)[: 3 + len(adjusted)], _verdict(versus)]
+                [row.name, *_rates(versus)[: 3 + len(adjusted)], verdict_words(versus)]
                 for row, versus in zip(results.standings, column, strict=True)
             ),
             f"Against {column[0].opponent}",
@@ -30,11 +30,6 @@ def _rates(versus: pb.Versus) -> list[str]:
         percent(versus.adjusted.win_rate, versus.HasField("adjusted")),
         interval_words(versus.adjusted.interval),
     ]
-
-
-def _verdict(versus: pb.Versus) -> str:
-    low, high = versus.adjusted.interval or versus.interval or (0, 1)
-    return "better" if low > 0.5 else "worse" if high < 0.5 else "undecided"
 
 
 def print_bracket(results: pb.GetTournamentResponse) -> None:

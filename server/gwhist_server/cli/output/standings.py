@@ -83,7 +83,7 @@ def _print_crosstable(results: pb.GetTournamentResponse) -> None:
 
     def cell(row: int, column: int) -> str:
         if not table[row].matches[column]:
-            return "·" if row == column else "-"
+            return "·" if row == column else words.walkover_words(table, row, column) or "-"
         won = table[row].hands_won[column]
         return f"{won}-{table[column].hands_won[row]}" if is_narrow else str(won)
 

@@ -55,7 +55,7 @@ def replay(
     side = side_named(record, view) if view else None
     if hand is not None:
         check_hand_number(record, hand)
-    print_heading(record)
+    print_heading(record, side)
     for number in range(len(record.hands)) if hand is None else [hand]:
         if not write("\n".join(hand_lines(record, number, side))):
             break

@@ -42,16 +42,19 @@ function positionAfter(hand, count) {
   return position;
 }
 
-/** In one bot's view, another's mistakes and later ones would give cards away. */
-function mistakesInView() {
-  const mistakes = match.reviews[now.hand.number]?.mistakes ?? [];
-  return mistakes.filter((one) => now.view === null || (one.side === now.view && one.play < now.play));
-}
-
 function addressOf(hand, play) {
   const query = new URLSearchParams({ hand: hand.number, play });
   if (now.view !== null) query.set("view", match.bots[now.view]);
   return `?${query}`;
+}
+
+/** The address of another page of this match. */
+function withView(page, hand) {
+  const address = new URL(page, location.href);
+  if (hand !== undefined) address.searchParams.set("hand", hand);
+  if (now.view === null) address.searchParams.delete("view");
+  else address.searchParams.set("view", match.bots[now.view]);
+  return address.href;
 }
 
 function linkTo(hand, play, className, ...children) {
@@ -94,12 +97,6 @@ function drawCards(position, mistake) {
   drawTable({ near: seat(near), far: seat(1 - near), trump, faceUp: hand.stock[taken], stock, marks });
 }
 
-function describe(mistake) {
-  const better = mistake.better.flatMap((card, n) => [n ? ", " : "", smallCard(card)]);
-  const cost = tricksLabel(mistake.tricks_lost) + (mistake.lost_the_hand ? " and the hand" : "");
-  return [smallCard(mistake.played), ` gave away ${cost}. Better: `, ...better, "."];
-}
-
 function caption(position, mistake) {
   const { hand, play, view } = now;
   const [next, other] = [match.bots[hand.movers[play]], match.bots[1 - hand.movers[play]]];
@@ -116,10 +113,10 @@ function caption(position, mistake) {
   } else {
     words.push(`${next} takes it. `);
   }
-  if (mistake) words.push(element("strong", "bad", "Mistake: "), ...describe(mistake), " ");
+  if (mistake) words.push(element("strong", "bad", `Mistake by ${mistake.bot}: `), ...describe(mistake), " ");
   if (play === hand.plays.length) {
     const score = `${position.tricks[hand.winner]}–${position.tricks[1 - hand.winner]}`;
-    const how = hand.forfeit ? `by forfeit (${hand.forfeit})` : score;
+    const how = hand.forfeit ? "by forfeit" : score;
     words.push(element("strong", "", `${match.bots[hand.winner]} wins the hand ${how}.`));
   }
   return words;
@@ -149,59 +146,36 @@ function drawTricks(mistakes) {
   byId("tricks").replaceChildren(...stages);
 }
 
-function reviewParts(mistakes) {
-  const { hand, view } = now;
-  const review = match.reviews[hand.number];
-  const remark = (text) => element("p", "quiet", text);
-  if (hand.forfeit) return [remark("A forfeited hand has no review.")];
-  if (!review) return [remark(match.live ? "Solving…" : "This report has no review of this hand.")];
-  if (review.failed) return [remark("The review could not be fetched. Reload to try again.")];
-  const items = mistakes.map((one) =>
-    element("li", "", linkTo(hand, one.play + 1, "", `Trick ${one.trick}`), `, ${one.bot}: `, ...describe(one)),
-  );
-  const [first, second] = review.tricks_earned;
-  const earned = `With best play, ${match.bots[0]} takes ${first} and ${match.bots[1]} ${second}.`;
-  const heading = view === null ? earned : `${match.bots[view]}'s mistakes appear as it makes them.`;
-  const isPerfect = view === null && !items.length;
-  return [remark(heading), isPerfect ? element("p", "", "Both played perfectly.") : element("ul", "", ...items)];
-}
-
-async function fetched(address) {
-  const response = await fetch(address).catch(() => null);
-  return response?.ok ? response.json() : { failed: true };
-}
-
-async function askForReview({ number, forfeit }) {
-  if (!match.live || forfeit || number in match.reviews) return;
-  match.reviews[number] = null;
-  match.reviews[number] = await fetched(`${document.body.dataset.root}/api/matches/${match.id}/hands/${number}/review`);
-  draw();
-}
-
 function draw() {
   const { hand, play, view } = now;
   const position = positionAfter(hand, play);
-  const mistakes = mistakesInView();
+  const mistakes = inView(match.reviews[hand.number]?.mistakes);
   const mistake = mistakes.find((one) => one.play === play - 1);
-  const focused = byId("review").contains(document.activeElement) && document.activeElement.search;
+  const reviewLinks = () => [...document.querySelectorAll("#review a, #estimates a")];
+  const focused = reviewLinks().includes(document.activeElement) && document.activeElement.search;
   drawCards(position, mistake);
   drawTricks(mistakes);
   byId("caption").replaceChildren(...caption(position, mistake));
-  byId("review").replaceChildren(...reviewParts(mistakes));
-  [...byId("review").querySelectorAll("a")].find((link) => link.search === focused)?.focus();
+  byId("forfeit").hidden = !hand.forfeit;
+  byId("forfeit").textContent = hand.forfeit && describeForfeit(hand);
+  drawReviews();
+  reviewLinks().find((link) => link.search === focused)?.focus();
   Object.assign(byId("scrub"), { max: hand.plays.length, value: play });
   byId("hand").value = hands.indexOf(hand);
   byId("view").value = view ?? "";
   byId("permalink").href = addressOf(hand, play);
   [...byId("strip").children].forEach((link, index) => {
     link.ariaCurrent = hands[index] === hand ? "true" : null;
+    link.href = addressOf(hands[index], 0);
   });
+  for (const link of document.querySelectorAll("#pages a")) link.href = withView(link.href);
 }
 
 function go(change) {
   Object.assign(now, change);
   now.play = Math.max(0, Math.min(now.hand.plays.length, now.play));
   draw();
+  if ("view" in change) drawIncidents();
   askForReview(now.hand);
   try {
     history.replaceState(null, "", addressOf(now.hand, now.play));
@@ -212,7 +186,9 @@ function go(change) {
 
 function changeHand(step) {
   const hand = hands[hands.indexOf(now.hand) + step];
+  const page = match.pages[step > 0 ? 1 : 0];
   if (hand) go({ hand, play: 0 });
+  else if (page) location.assign(withView(page, now.hand.number + step));
   return hand;
 }
 
@@ -252,12 +228,14 @@ function start() {
   byId("hand").onchange = ({ target }) => go({ hand: hands[target.value], play: 0 });
   byId("view").onchange = ({ target }) => go({ view: target.value ? Number(target.value) : null });
   byId("scrub").oninput = ({ target }) => go({ play: Number(target.value) });
+  byId("all-mistakes").ontoggle = askForAllMistakes;
   byId("back").onclick = KEYS.arrowleft;
   byId("forward").onclick = KEYS.arrowright;
   byId("auto").onclick = toggleAutoplay;
   document.addEventListener("keydown", (event) => {
     const action = KEYS[event.key.toLowerCase()];
-    const isTaken = event.target.matches(event.key === " " ? "select, button" : "select");
+    // In a list too, where they would change the choice and so show the other hand. Up and Down do that.
+    const isTaken = event.key === " " && event.target.matches("select, button, summary");
     if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
@@ -268,6 +246,7 @@ function start() {
   now.view = view < 0 ? null : view;
   now.play = Math.max(0, Math.min(now.hand.plays.length, parseInt(query.get("play")) || 0));
   draw();
+  drawIncidents();
   askForReview(now.hand);
 }
 
@@ -279,4 +258,4 @@ async function askForVerdict(tag) {
 }
 
 if (hands.length) start();
-if (byId("verdict").dataset.ask) askForVerdict(byId("verdict"));
+if (byId("verdict")?.dataset.ask) askForVerdict(byId("verdict"));

@@ -62,7 +62,7 @@ function drawTable({ far, near, trump, faceUp, stock, marks = {} }) {
       if (!seat.choose) return largeCard(card, marks);
       const button = largeCard(card, marks, "button");
       button.disabled = !seat.legal.includes(card);
-      button.addEventListener("click", () => seat.choose(card));
+      button.addEventListener("click", (event) => seat.choose(card, event));
       return button;
     });
     const hand = part(`.${place} .hand`);

@@ -22,7 +22,7 @@ def upgrade() -> None:
         Column("token_hash", Text, nullable=False, unique=True),
         Column("created_at", Text, nullable=False),
     )
-    texts = "at", "action", "bot", "version", "problem"
+    texts = "at", "action", "bot", "version", "problem", "log"
     op.create_table(
         "history",
         Column("id", Integer, primary_key=True),
@@ -32,8 +32,9 @@ def upgrade() -> None:
     )
     # Of earlier times, only the submissions that made a new version are known.
     op.execute(
-        "INSERT INTO history (team_id, at, action, bot, version, problem, late, by_organiser) "
-        "SELECT versions.team_id, created_at, 'submission', name, label, '', 1 = 0, "
+        "INSERT INTO history (team_id, at, action, bot, version, problem, log, late, "
+        "by_organiser) "
+        "SELECT versions.team_id, created_at, 'submission', name, label, '', '', 1 = 0, "
         "versions.team_id IS NULL FROM versions JOIN bots ON bots.id = bot_id "
         "WHERE source = 'submitted' ORDER BY versions.id"
     )

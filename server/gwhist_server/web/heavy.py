@@ -1,0 +1,85 @@
+"""Work that takes seconds, done in other processes so that no page waits for it."""
+
+import asyncio
+import json
+import os
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+import grpc
+
+from gwhist._internal.channel import Access
+from gwhist_server.analysis.review import review_document
+from gwhist_server.errors import ArenaError, Unavailable
+from gwhist_server.hosting.child import Child, ChildFailed
+from gwhist_server.hosting.launch import BACKGROUND
+from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.documents import record_document
+from gwhist_server.web.links import HANDS_ON_A_PAGE
+from gwhist_server.web.replay import verdict_on
+
+_ANSWERS_KEPT = 500
+
+Job = Callable[..., Any]
+"""Takes a client and a match's id, and returns what can be JSON."""
+
+
+def whole_record(client: Client, match: str) -> Any:
+    return record_document(client.record(match))
+
+
+def verdict(client: Client, match: str) -> Any:
+    return verdict_on(client.record(match))
+
+
+def review(client: Client, match: str, number: int) -> Any:
+    # Late, as the site's own process needs no network's weights.
+    from gwhist_server.analysis.full_review import full_review
+
+    found = client.record(match, first_hand=number, limit=1)
+    return full_review(found.match, found.hands[0], number)
+
+
+def mistakes(client: Client, match: str, first: int) -> Any:
+    found = client.record(match, first_hand=first, limit=HANDS_ON_A_PAGE)
+    reviews = (review_document(found.match, hand, n) for n, hand in enumerate(found.hands, first))
+    return [mistake for one in reviews if one for mistake in one["mistakes"]]
+
+
+async def run_in_child(access: Access, job: Job, *arguments: object) -> bytes:
+    await BACKGROUND.lower_session(os.getpid())
+    with access.open_channel() as channel:
+        try:
+            answer = job(Client(channel, access.token), *arguments)
+        except grpc.RpcError as error:
+            raise ArenaError(error.details() or "the arena failed") from None
+    return json.dumps(answer, separators=(",", ":")).encode()
+
+
+class Workers:
+    """One for each kind of job, so that a long record does not hold up a hand's review."""
+
+    def __init__(self) -> None:
+        jobs: list[Job] = [whole_record, verdict, review, mistakes]
+        self._workers = {job: (Child(f"{__name__}:run_in_child"), asyncio.Lock()) for job in jobs}
+        self._answers: OrderedDict[tuple[object, ...], bytes] = OrderedDict()
+
+    async def run(self, access: Access, job: Job, *arguments: object, names: object) -> bytes:
+        """The caller checks the visitor's rights, as the answer may be one that was kept."""
+        key, (child, turn) = (job, names, *arguments), self._workers[job]
+        if key in self._answers:
+            return self._answers[key]
+        async with turn:
+            try:
+                answer = self._answers.get(key) or await child.call(access, job, *arguments)
+            except ChildFailed as failure:
+                raise Unavailable(f"that could not be worked out ({failure}): try again") from None
+        if job is not whole_record:
+            self._answers[key] = answer
+            if len(self._answers) > _ANSWERS_KEPT:
+                self._answers.popitem(last=False)
+        return answer
+
+    async def close(self) -> None:
+        await asyncio.gather(*(child.stop() for child, _ in self._workers.values()))
