@@ -4,6 +4,7 @@ import random
 import statistics
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
@@ -13,6 +14,7 @@ from support.arena import Server
 from support.processes import temporary_workplace, wait_for
 
 BOTS, STORED, VISITORS, BROWSING_S = 200, 20_000, 20, 30
+VERIFIERS, LONG_MATCH = 45, 20_000
 PAGES = [
     *("/", "/tournaments", "/tournaments/1", "/tournaments/1/ratings", "/bots/bot007", "/matches"),
     *("/matches?bot=bot007&opponent=bot008", f"/matches/{STORED}", "/team", "/play", "/api/docs"),
@@ -42,11 +44,30 @@ def browse(site, seed, visits):
                 visits.append(visitor.get(page).raise_for_status())
 
 
+def time_home_during_verifications(server):
+    (match,) = server.finish(
+        server.begin("greedy", "random", hands=LONG_MATCH, options={"no_luck": True})
+    )
+    with httpx.Client(base_url=server.site, trust_env=False, timeout=600) as visitor:
+        visitor.get("/")
+        with ThreadPoolExecutor(VERIFIERS) as pool:
+            path = f"/api/matches/{match.id}/verification"
+            asked, times = [pool.submit(visitor.get, path) for _ in range(VERIFIERS)], []
+            while not all(one.done() for one in asked):
+                times.append(1000 * visitor.get("/").raise_for_status().elapsed.total_seconds())
+    assert all(one.result().json()["verified"] for one in asked)
+    print(
+        f"/ during {VERIFIERS} verifications of {LONG_MATCH:,} hands: "
+        f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+    )
+
+
 def measure(here):
     history.fill(here.path / "gwhist-data", BOTS, STORED, cycles=2)
     here.run("cancel", 1)
     server = Server(here, "--web", "127.0.0.1:0")
     time_pages(server.site)
+    time_home_during_verifications(server)
     token, bot = server.team("a"), here.path / here.bot("far", REPORTS_ITS_BANK)
     remote = here.start("connect", bot, *server.as_team(token))
     server.submit(token, "near", {"bot.py": bot.read_text()})

@@ -23,7 +23,7 @@ def chromium():
 
 
 @contextmanager
-def watched_page(browser, home, **options):
+def watched_page(browser, home, expected=None, **options):
     problems = []
     with browser.new_context(base_url=home, reduced_motion="reduce", **options) as context:
         page = context.new_page()
@@ -32,7 +32,20 @@ def watched_page(browser, home, **options):
         page.on("request", lambda sent: sent.url.startswith(home) or problems.append(sent.url))
         page.on("request", lambda sent: "gw_" in sent.url and problems.append(sent.url))
         yield page
-    assert problems == []
+    assert [one for one in problems if not (expected and expected in one)] == []
+
+
+def sign_in(page, token):
+    page.goto("/team")
+    page.get_by_label("token").fill(token)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def upload(page, name, source):
+    file = {"name": name, "mimeType": "text/plain", "buffer": source.encode()}
+    page.locator("[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
 
 
 class Visitor(httpx.Client):
@@ -43,7 +56,8 @@ class Visitor(httpx.Client):
         super().__init__(base_url=site, trust_env=False, timeout=90, **options)
 
     def csrf_token(self):
-        return re.search(r'name="proof" value="(\w+)"', self.get("/team").text)[1]
+        page = self.get("/team", follow_redirects=True)
+        return re.search(r'name="proof" value="(\w+)"', page.text)[1]
 
     def send_form(self, path, files=None, **fields):
         return self.post(path, data={"proof": self.csrf_token()} | fields, files=files)

@@ -42,7 +42,7 @@ def test_every_journey_stays_under_the_prefix(here):
     with chromium() as browser, watched_page(browser, home, ignore_https_errors=True) as page:
         page.goto("team")
         page.fill("[name=token]", server.team("a"))
-        page.click("text=Sign in >> nth=-1")
+        page.get_by_role("button", name="Sign in").click()
         big = {
             "name": "mine.py",
             "mimeType": "text/plain",

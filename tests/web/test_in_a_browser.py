@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from gwhist import Card, Game
 from gwhist.deduce import known_cards
 from support.arena import FIRST_LEGAL, Server
-from support.browser import chromium, watched_page
+from support.browser import chromium, sign_in, upload, watched_page
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -93,6 +93,12 @@ def test_every_step_shows_what_the_rules_say_and_a_bots_view_no_more(page, serve
     expect(page).to_have_url(re.compile(r"hand=103&play=[1-9]\d?$"))
 
 
+def test_the_next_hand_may_be_on_the_next_page(page):
+    page.goto("/matches/1?hand=99&view=greedy")
+    page.keyboard.press("n")
+    expect(page).to_have_url(re.compile("(?=.*hand=100)(?=.*view=greedy)"))
+
+
 def test_a_mistake_is_marked_with_the_better_cards_and_has_a_link(page, server, shared):
     mistakes = shared.json("review", 1, "--hand", 0)["hands"][0]["mistakes"]
     mistake = mistakes[0]
@@ -118,17 +124,10 @@ def test_a_tournament_updates_without_reloading(page, server):
 
 
 def test_a_team_uploads_practises_and_reads_its_logs(page, server):
-    def upload(name, source):
-        file = {"name": name, "mimeType": "text/plain", "buffer": source.encode()}
-        page.locator("[type=file]").set_input_files(file)
-        page.get_by_role("button", name="Upload").click()
-
-    page.goto("/team")
-    page.get_by_label("token").fill(f" {server.token} ")
-    page.keyboard.press("Enter")
-    upload("My bot (1).py", FIRST_LEGAL.replace("obs.legal[0]", "1 / 0"))
+    sign_in(page, f" {server.token} ")
+    upload(page, "My bot (1).py", FIRST_LEGAL.replace("obs.legal[0]", "1 / 0"))
     expect(page.locator("#trial pre")).to_contain_text("return 1 / 0")
-    upload("My bot (1).py", FIRST_LEGAL)
+    upload(page, "My bot (1).py", FIRST_LEGAL)
     expect(page.locator("#trial")).to_contain_text("Accepted. My-bot-1 passed")
     page.get_by_label("Your bot").select_option("noisy")
     page.get_by_label("Hands").fill("5")

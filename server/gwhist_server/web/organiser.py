@@ -126,7 +126,8 @@ def act(context: Context, action: str, sent: Sent) -> Response:
     try:
         done = ACTIONS[action](context.client, sent.typed)
     except (ArenaError, grpc.RpcError) as error:
-        if is_signed_out(error):
+        is_denied = isinstance(error, grpc.RpcError) and error.code().name == "PERMISSION_DENIED"
+        if is_denied or is_signed_out(error):
             raise
         return _page(context, 400, sent.typed["team"], problem=reason_for(error), typed=sent.typed)
     return _page(context, team=sent.typed["team"], done=done)

@@ -35,8 +35,9 @@ def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Re
     if me.staff:
         return RedirectResponse("/organiser", 303)
     own, entrants = client.GetMyTeam(pb.GetMyTeamRequest()), client.ListBots(pb.ListBotsRequest())
-    # The next upload is most likely for the same bot as the last.
-    name = next((one.bot for one in own.history if one.action == "submission" and one.bot), "")
+    # After a refusal, the next upload is most likely the same bot, mended.
+    last = own.history[0] if own.history else pb.HistoryEntry()
+    name = last.bot if last.action == "submission" and (last.refused or "trial" in outcome) else ""
     return context.page(
         "team.html",
         status,

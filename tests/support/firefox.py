@@ -1,0 +1,65 @@
+"""The system's Firefox, over its own Marionette protocol: Playwright needs a patched build."""
+
+import itertools
+import json
+import shutil
+import socket
+from contextlib import contextmanager
+
+from support.processes import free_port, wait_for
+
+RIGHT_ARROW, ENTER = "\ue014", "\ue007"
+
+
+class Firefox:
+    def __init__(self, stream):
+        self._stream = stream
+        self._receive()
+        self.call("NewSession", timeouts={"implicit": 60_000})
+
+    def _receive(self):
+        digits = itertools.takewhile(bytes.isdigit, iter(lambda: self._stream.read(1), b""))
+        return json.loads(self._stream.read(int(b"".join(digits))))
+
+    def call(self, command, **arguments):
+        message = json.dumps([0, 1, f"WebDriver:{command}", arguments]).encode()
+        self._stream.write(b"%d:%s" % (len(message), message))
+        self._stream.flush()
+        _, _, error, result = self._receive()
+        assert not error, error
+        return result.get("value") if isinstance(result, dict) else result
+
+    def find(self, selector):
+        """Waits for it to appear."""
+        (element,) = self.call("FindElement", using="css selector", value=selector).values()
+        return element
+
+    def goto(self, url):
+        self.call("Navigate", url=url)
+
+    def click(self, selector):
+        self.call("ElementClick", id=self.find(selector))
+
+    def type(self, selector, text):
+        self.call("ElementSendKeys", id=self.find(selector), text=str(text))
+
+    def wait_for_text(self, selector, text):
+        script = "return document.querySelector(arguments[0])?.textContent ?? ''"
+        wait_for(lambda: text in self.call("ExecuteScript", script=script, args=[selector]))
+
+
+@contextmanager
+def firefox(workplace):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    assert program, "the browser tests need Firefox, as in `apt install firefox-esr`"
+    port, profile = free_port(), workplace.path / "profile"
+    workplace.write("profile/user.js", f'user_pref("marionette.port", {port});')
+    options = "--headless", "--marionette", "--no-remote", "--profile", profile
+    process = workplace.start(*options, command=[program], env={"HOME": str(profile)})
+    wait_for(lambda: "Listening on port" in process.printed())
+    with socket.create_connection(("127.0.0.1", port)) as link, link.makefile("rwb") as stream:
+        try:
+            yield Firefox(stream)
+        finally:
+            process.terminate()
+            process.wait()
