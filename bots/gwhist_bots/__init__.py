@@ -6,5 +6,6 @@ BUILT_INS = {
     "counter": "gwhist_bots.counter",
     "exact": "gwhist_bots.exact",
     "champion": "gwhist_bots.champion",
+    "grandmaster": "gwhist_bots.grandmaster",
 }
 """Each name, weakest first, and the module that holds its Bot class."""

@@ -1,5 +1,6 @@
 import hashlib
 import random
+import shutil
 import subprocess
 import sys
 
@@ -12,8 +13,10 @@ from gwhist_bots.champion import Champion
 from gwhist_bots.champion.network import load_networks
 from gwhist_bots.counter import Counter
 from gwhist_bots.exact import Exact
+from gwhist_bots.grandmaster import Grandmaster, playouts, search
 from gwhist_bots.greedy import Greedy
 from gwhist_bots.random_bot import Random
+from gwhist_server.hosting import built_ins
 from gwhist_server.hosting.built_ins import built_in_digest
 from support.processes import ROOT
 
@@ -47,6 +50,39 @@ def test_champion_plays_the_same_alone_and_in_a_batch():
     assert bot.play_many(observations) == list(map(bot.play, observations))
 
 
+@pytest.mark.parametrize("rules", ["standard", "free"])
+def test_grandmaster_plays_legally_and_a_seed_repeats_it(rules):
+    bot = Grandmaster()
+    one, other = (play_match(bot, Random(), 3, rules=rules, seed=1).games for _ in range(2))
+    assert [game.plays for game in one] == [game.plays for game in other]
+
+
+def test_grandmaster_solves_nothing_in_stage_one_without_the_compiled_solver(monkeypatch):
+    monkeypatch.setattr(search, "COMPILED", False)
+    monkeypatch.delattr(playouts, "solve")
+    assert all(game.is_over for game in play_match(Grandmaster(), Greedy(), 3, seed=1).games)
+
+
+def test_grandmaster_takes_turns_of_different_hands_under_one_number():
+    rng, bot, observations = random.Random(1), Grandmaster(), []
+    for rules in ("standard", "free"):
+        game = deal(rng, rules)
+        for _ in range(26):
+            observations.append(game.observe(game.turn))
+            game.play(rng.choice(game.legal))
+    bot.rng = rng
+    assert all(bot.play(obs) in obs.legal for obs in rng.sample(observations, len(observations)))
+
+
+def test_grandmasters_version_covers_the_champions_weights(tmp_path, monkeypatch):
+    before = built_in_digest("grandmaster")
+    folder = shutil.copytree(ROOT / "bots" / "gwhist_bots", tmp_path / "bots")
+    monkeypatch.setattr(built_ins, "_FOLDER", folder)
+    assert built_in_digest.__wrapped__("grandmaster") == before
+    (folder / "champion" / "weights.npz").write_bytes(b"")
+    assert built_in_digest.__wrapped__("grandmaster") != before
+
+
 def test_their_versions_and_play_are_those_that_courses_mark_against():
     assert {name: built_in_digest(name)[:12] for name in BUILT_INS} == {
         "random": "f198888af08e",
@@ -54,6 +90,7 @@ def test_their_versions_and_play_are_those_that_courses_mark_against():
         "counter": "bad1b2b3841d",
         "exact": "679d3591c337",
         "champion": "7387faea4842",
+        "grandmaster": "0dd41eaa2197",
     }
     plays = b"".join(bytes(g.plays) for g in play_match(Exact(), Counter(), 30, seed=1).games)
     assert hashlib.sha256(plays).hexdigest()[:12] == "47ba52553cb7"
