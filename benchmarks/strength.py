@@ -10,6 +10,7 @@ from itertools import combinations
 from gwhist._internal.loader import find_bot_class
 from gwhist.local import play_match
 from gwhist_bots import BUILT_INS
+from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
 
 TURNS_A_HAND = 26
 
@@ -30,7 +31,7 @@ def timed(name, seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=list(BUILT_INS))
+    parser.add_argument("bots", nargs="*", default=list(QUICK_BUILT_INS))
     parser.add_argument("--hands", type=int, default=4000)
     parser.add_argument("--rules", default="standard")
     parser.add_argument("--seed", type=int, default=2030)

@@ -30,7 +30,7 @@ def claim_name(
 
     Without a team the bot is the organiser's own.
     """
-    if check_bot_name(name).lower() in BUILT_INS:
+    if field.is_built_in(db, check_bot_name(name)):
         raise BadInput(f"{name} is a built-in's name: choose another with --name")
     known = None if bots.is_abandoned(db, name) else bots.current(db, name)
     holder = known.team_id if known else None
@@ -98,6 +98,8 @@ def enter_built_in(
             f"the built-ins are {', '.join(BUILT_INS)}"
         )
     with arena.database.write() as db:
+        if not field.is_built_in(db, request.name):
+            raise BadInput(f"an entrant had the name {request.name} before the built-in did")
         version = bots.enter(db, field.named(db, request.name), Source.BUILT_IN, None)
     return pb.EnterBuiltInResponse(bot=pack_entrant(arena, version))
 

@@ -86,8 +86,16 @@ def named(db: Connection, text: str) -> Version:
     return lookup.labelled(own, label)
 
 
+def is_built_in(db: Connection, name: str) -> bool:
+    """A bot that was entered before a built-in took its name keeps the name."""
+    if name.lower() not in BUILT_INS:
+        return False
+    known = bots.current(db, name)
+    return known is None or known.source not in (Source.SUBMITTED, Source.REMOTE)
+
+
 def _current(db: Connection, name: str) -> Version:
-    if name.lower() in BUILT_INS:
+    if is_built_in(db, name):
         label = built_in_digest(name.lower())[:LABEL_LENGTH]
         return bots.add_version(db, name.lower(), label, Source.BUILT_IN, "", None)
     current = bots.current(db, name)

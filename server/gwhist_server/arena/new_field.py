@@ -9,13 +9,13 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_bots import BUILT_INS
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.arena.field import as_run_for, choose, named
+from gwhist_server.arena.field import as_run_for, choose, is_built_in, named
 from gwhist_server.arena.tournaments import tally_of
 from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
 from gwhist_server.model.format import check_range
 from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Source, Status, Version
@@ -49,7 +49,7 @@ class NewField:
                 if one.id not in given:
                     field[f"{one.name.lower()} {one.label}"] = self._as_run(one)
         elif not request.bots:
-            every = self._entrants.values() or [named(self.db, name) for name in BUILT_INS]
+            every = self._entrants.values() or [named(self.db, name) for name in QUICK_BUILT_INS]
             field = {one.name.lower(): self._as_run(one) for one in every}
         if request.as_of and not self._entrants:
             raise NotFound(f"no bot was entered at {request.as_of}")
@@ -82,7 +82,7 @@ class NewField:
                     f"two bots are named {quoted(choice.name)}: rename one's file or folder, "
                     "or give it a name in bot.toml"
                 )
-            if not self.request.as_of or choice.bundle or "@" in name or name in BUILT_INS:
+            if not self.request.as_of or choice.bundle or "@" in name or is_built_in(self.db, name):
                 sandbox = self.request.sandbox
                 field[name] = choose(self.arena, self.db, self.caller, choice, sandbox=sandbox)
             elif name in self._entrants:

@@ -15,6 +15,7 @@ from gwhist.v1.arena_pb2 import BotChoice, GetIdentityRequest, UploadBundleReque
 from gwhist_bots import BUILT_INS
 from gwhist_server.cli.parameters import Parameters, name_with, parse_parameters
 from gwhist_server.errors import BadInput, NotFound
+from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
 from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
 from gwhist_server.model.limits import Limits
 from gwhist_server.model.version import Source, Version
@@ -35,14 +36,14 @@ def path_in(argument: str) -> BotPath | None:
     if printable(argument) != argument or not argument:
         raise BadInput(f"{quoted(argument)} cannot be a bot's name or path")
     whole = os.path.expanduser(argument)
-    if argument.lower() in BUILT_INS:
+    if argument.lower() in QUICK_BUILT_INS:
         return None
     if os.path.exists(whole):
         return BotPath(Path(whole), {})
     # A folder's name or a value may hold an @ too.
     for at in reversed([found.start() for found in re.finditer("@", whole)]):
         before, after = whole[:at], whole[at + 1 :]
-        is_path = os.path.exists(before) and before.lower() not in BUILT_INS
+        is_path = os.path.exists(before) and before.lower() not in QUICK_BUILT_INS
         if is_path and ("=" in after or not _is_plain_name(before)):
             return BotPath(Path(before), parse_parameters(after))
     name, _, after = argument.partition("@")

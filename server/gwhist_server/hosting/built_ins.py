@@ -7,6 +7,9 @@ from pathlib import Path
 
 import gwhist_bots
 
+QUICK_BUILT_INS = ("random", "greedy", "counter", "exact", "champion")
+"""They play the default tournament. No release has let a user's bot have one of these names."""
+
 _FOLDER = Path(gwhist_bots.__path__[0])
 
 
