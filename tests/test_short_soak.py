@@ -4,9 +4,9 @@ from support.processes import ROOT
 
 
 def test_the_short_soak(here):
-    options = "--bots", 8, "--matches", 56, "--failures", 5, "--hands", 12
+    options = "--bots", 8, "--matches", 56, "--failures", 7, "--hands", 12
     soak = here.start(
         *options, command=[sys.executable, "-m", "soak"], env={"PYTHONPATH": str(ROOT / "tests")}
     )
     assert soak.wait() == 0, soak.printed()
-    assert soak.printed().count("after match") == soak.printed().count("\nok: ") == 5
+    assert (soak.printed().count("after match"), soak.printed().count("\nok: ")) == (9, 7)

@@ -29,6 +29,8 @@ def soak(options, stack):
         wait_until_played(world, after)
         print(f"after match {world.played()}: {inject(failure, world, rng)}", flush=True)
     wait_until_played(world, world.total)
+    for other in world.others:
+        world.server.finish(other)
     for check in audit.CHECKS:
         print(f"ok: {check(world)}", flush=True)
 

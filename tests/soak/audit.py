@@ -13,7 +13,7 @@ from gwhist_server.analysis.verify import verify
 from gwhist_server.model.luck import UNITS_IN_A_HAND, LuckSums
 from gwhist_server.rating.luck import adjusted_wins
 from gwhist_server.rating.solve import rate
-from gwhist_server.rpc.documents import record_document
+from gwhist_server.rpc.documents import document, record_document
 from soak.world import BROKEN, VICTIMS
 from support.processes import is_gone, wait_for
 
@@ -23,18 +23,44 @@ FATAL = ("timeout", "crash", "disconnect", "protocol")
 @cache
 def records(world):
     client = world.server.organiser
-    return [record_document(client.record(match.id)) for match in client.matches()]
+    return [
+        record_document(client.record(match.id)) for match in client.matches() if not match.voided
+    ]
 
 
 def every_match_counts_once(world):
-    met = Counter(frozenset(record["bots"]) for record in records(world))
+    own = [one for one in records(world) if str(one["tournament"]) == world.tournament]
+    met = Counter(frozenset(record["bots"]) for record in own)
     assert met == dict.fromkeys(map(frozenset, combinations(world.field, 2)), world.cycles)
-    outcomes = Counter(record["outcome"] for record in records(world))
+    outcomes = Counter(record["outcome"] for record in own)
     assert "not_played" not in outcomes, outcomes
     results = world.server.organiser.GetTournament(pb.GetTournamentRequest(id=world.tournament))
     assert results.tournament.state == pb.TOURNAMENT_STATE_FINISHED
     assert sum(row.points for row in results.standings) == world.total - outcomes["no_result"]
     return f"each of the {world.total} matches counts once {dict(outcomes)}"
+
+
+def the_other_pairings_finish(world):
+    for other, options in world.others.items():
+        results = world.server.organiser.GetTournament(pb.GetTournamentRequest(id=other))
+        played = world.server.matches(tournament=other)
+        assert results.tournament.state == pb.TOURNAMENT_STATE_FINISHED
+        assert len(played) == results.tournament.matches_done and not any(m.note for m in played)
+        if "against" in options:
+            assert len({frozenset(one.bots) for one in played}) == len(played) == 5
+        elif "knockout" in options:
+            assert [row.place for row in results.standings].count(1) == 1
+        else:
+            assert 0 < len(played) <= options["max_matches"]
+    return f"{len(world.others)} tournaments of other pairings finished"
+
+
+def every_upload_is_kept(world):
+    known = (
+        world.server.organiser.GetBot(pb.GetBotRequest(name="newcomer")) if world.uploads else None
+    )
+    assert sorted(one.version for one in (known.versions if known else ())) == sorted(world.uploads)
+    return f"each of the {len(world.uploads)} uploads is kept"
 
 
 def every_record_verifies(world):
@@ -48,6 +74,8 @@ def every_record_verifies(world):
 def only_broken_and_killed_bots_have_faults(world):
     allowed = VICTIMS | {name: kinds for name, (kinds, _) in BROKEN.items()}
     faults = [fault for record in records(world) for fault in record["faults"]]
+    voided = [one for one in world.server.matches() if one.voided]
+    faults += [fault for one in voided for fault in document(one)["faults"]]
     unearned = [fault for fault in faults if fault["kind"] not in allowed.get(fault["bot"], ())]
     assert not unearned, unearned
     counts = Counter(f"{fault['bot']} {fault['kind']}" for fault in faults)
@@ -72,6 +100,7 @@ def ratings_equal_a_recomputation(world):
     for counts, raw in ((wins, True), (adjusted, False)):
         (skills,) = rate(counts)
         board = world.server.organiser.GetRatings(pb.GetRatingsRequest(raw=raw)).ratings
+        board = [row for row in board if row.name != "newcomer"]
         assert len(board) == len(world.field)
         for row in board:
             skill = skills[world.field.index(row.name)]
@@ -103,6 +132,8 @@ def nothing_remains(world):
 
 CHECKS = (
     every_match_counts_once,
+    the_other_pairings_finish,
+    every_upload_is_kept,
     every_record_verifies,
     only_broken_and_killed_bots_have_faults,
     ratings_equal_a_recomputation,

@@ -2,13 +2,18 @@
 
 import math
 import signal
+import sys
 from contextlib import suppress
 
 import psutil
 
+from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.execution.local_pool import WORKER
 from soak.world import REMOTE, VICTIM
 from support.processes import wait_for
+
+BUSY = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end: pass"
+PAIRINGS = {"against": [{"name": "greedy"}]}, {"podium": 2, "max_matches": 12}, {"knockout": True}
 
 
 def kill_server(world, rng):
@@ -50,6 +55,34 @@ def kill_database(world, rng):
     return "killed the database"
 
 
+def crowd_the_machine(world, rng):
+    for _ in range(4 * psutil.cpu_count()):
+        world.here.start("-S", "-c", BUSY, command=[sys.executable])
+    return "started four busy processes a core, for 2 s"
+
+
+def upload(world, rng):
+    world.upload()
+    return "uploaded a bot"
+
+
+def rematch(world, rng):
+    bot = rng.choice([name for name in world.field if name not in REMOTE])
+    if not any(
+        not one.voided for one in world.server.matches(tournament=world.tournament, bot=bot)
+    ):
+        return None
+    request = pb.RematchRequest(tournament=world.tournament, bot=bot, reason={"text": "soak"})
+    world.server.organiser.Rematch(request)
+    return f"replayed the matches of {bot}"
+
+
+def begin_other_pairings(world, rng):
+    for options in PAIRINGS:
+        world.begin_another(options)
+    return "began a gauntlet, a podium and a knockout"
+
+
 def _kill_one(processes, rng):
     with suppress(psutil.NoSuchProcess, IndexError):
         # Not rng.choice, whose use of the generator would depend on how many there are.
@@ -61,6 +94,7 @@ def _kill_one(processes, rng):
 def plan(rng, world, count):
     """Pairs of a number of matches and the failure that follows them, in order."""
     kinds = [kill_server, kill_match_worker, kill_hosted_bot, kill_remote_bot, cut_connection]
+    kinds += [crowd_the_machine, upload]
     kinds += [kill_dask_worker] * bool(world.cluster) + [kill_database] * bool(world.database)
     bots = len(world.field)
     # Remote bots' matches are played first, and should be there to be disturbed.
@@ -70,6 +104,9 @@ def plan(rng, world, count):
         kind = kinds[number % len(kinds)]
         share = remote_share if kind in (kill_remote_bot, cut_connection) else 1
         failures.append((int(rng.uniform(0, 0.6 * share * world.total)), kind))
+    # These add many matches, so they are few, and come on top of the count.
+    for kind in [rematch, begin_other_pairings] * math.ceil(count / 200):
+        failures.append((1 + int(rng.uniform(0, 0.3 * world.total)), kind))
     return sorted(failures, key=lambda failure: failure[0])
 
 

@@ -13,6 +13,7 @@ from support.processes import wait_for
 from support.proxy import Proxy
 
 SOUND = "return self.rng.choice(obs.legal)"
+SETTINGS = "jobs = 2\nwait_s = 600"
 VICTIM = "soak-victim"
 # The faults that each is written to make, in some of its matches.
 BROKEN = {
@@ -38,9 +39,10 @@ class World:
         self.cluster = DaskCluster(here) if on_cluster else None
         self.workers = [self.cluster.worker() for _ in range(2 * on_cluster)]
         options += ["--cluster", self.cluster.address] if on_cluster else []
-        self.server = Server(here, *options, settings="jobs = 2\nwait_s = 600")
+        self.server = Server(here, *options, settings=SETTINGS)
         self.proxy = Proxy(self.server.port)
         self._token = self.server.team("soak")
+        self.uploads, self.others = [], {}
 
         self.field = ["greedy", *REMOTE]
         self._host("hosted-victim", top=f"open('/proc/self/comm', 'w').write('{VICTIM}')")
@@ -64,6 +66,19 @@ class World:
         file = self.here.bot(name, SOUND)
         return self.here.start("connect", file, "--server", address, "--token", self._token)
 
+    def upload(self):
+        source = (
+            self.here.path / self.here.bot("newcomer", SOUND, f"# {len(self.uploads)}")
+        ).read_text()
+        answer = self.server.submit(self._token, "newcomer", {"bot.py": source})
+        assert not answer.problem, answer.problem
+        self.uploads.append(answer.bot.version)
+
+    def begin_another(self, options):
+        """A small tournament beside the round robin."""
+        field = ["hosted-victim", *BROKEN, self.field[-1]]
+        self.others[self.server.begin(*field, hands=self.hands, options=options)] = options
+
     def begin(self, matches, hands):
         pairs = math.comb(len(self.field), 2)
         self.cycles, self.hands = math.ceil(matches / pairs), hands
@@ -74,7 +89,7 @@ class World:
         """0 while the arena cannot say."""
         with suppress(grpc.RpcError):
             listed = self.server.organiser.ListTournaments(pb.ListTournamentsRequest())
-            return listed.tournaments[0].matches_done
+            return next(one.matches_done for one in listed.tournaments if one.id == self.tournament)
         return 0
 
     def processes(self, matches):

@@ -65,7 +65,7 @@ def _of_text(text: str, separator: str) -> Sheet:
 
 
 def _workbook(data: bytes, label: str, *, data_only: bool) -> Any:
-    import openpyxl  # Late, as it would be 30% of a command sent to a server.
+    import openpyxl  # Late, as it takes longer to import than the rest of a command.
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
