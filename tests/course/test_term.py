@@ -74,6 +74,7 @@ def test_a_term(here):
     assert (
         status_of(lambda: server.client("").GetRatings(pb.GetRatingsRequest())) == "UNAUTHENTICATED"
     )
+    assert "no extension" in here.refused("team", "extend", "wrens", "1999-01-01 00:00")
     here.run("team", "extend", "wrens", "2999-01-01 00:00")
     here.run("submit", bot, *wrens)
     assert status_of(lambda: server.submit(tokens["Owls"], "owl")) == "FAILED_PRECONDITION"
@@ -131,6 +132,17 @@ def test_marks_and_a_purge_wait_for_a_tournament_to_finish(here):
     assert "--unfinished" in here.refused("marks", 1, status=1)
     assert here.json("marks", 1, "--unfinished")[0]["note"].endswith("unfinished")
     assert "unfinished" in here.refused("team", "remove", "a", "--purge", status=1)
+
+
+def test_removing_a_team_moves_no_other_teams_place(here):
+    server = QuickServer(here, "--no-sandbox")
+    for team in "abc":
+        server.submit(server.team(team), f"bot-{team}")
+    server.finish(server.begin("bot-a", "bot-b", "bot-c", hands=21))
+    *others, last = sorted(here.json("marks", 1), key=lambda mark: mark["team_place"])
+    here.run("team", "remove", others[0]["team"], "--purge")
+    here.run("team", "remove", others[1]["team"])
+    assert here.json("marks", 1) == [last]
 
 
 def test_a_name_taken_over_starts_afresh_and_the_old_team_can_still_be_purged(here):

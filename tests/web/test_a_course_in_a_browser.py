@@ -184,9 +184,9 @@ def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server):
     expect(page.locator("#done")).to_contain_text("is cancelled")
 
     match = server.matches(tournament="2")[0].id
-    page.get_by_label("Why").fill("a power cut")
+    page.get_by_label("Why it is void").fill("a power cut")
     page.get_by_label("Match", exact=True).fill(str(match))
-    click(page, "Void match")
+    page.keyboard.press("Enter")
     expect(page.locator("td", has_text="a power cut")).to_be_visible()
     assert "This match was voided" in Visitor(server.site).get(f"/matches/{match}").text
 
@@ -194,6 +194,13 @@ def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server):
     page.get_by_label("Its own deadline").fill("2099-01-02T03:04")
     click(page, "Set extension")
     expect(page.locator("main")).to_contain_text("2099-01-02 03:04")
+    expect(page.locator("#done")).to_have_text("It has no deadline.")
+
+
+def test_a_cookie_cannot_be_used_as_a_token(server):
+    (cookie,) = Visitor(server.site).sign_in(server.token).cookies.values()
+    refusal = Visitor(server.site).send_form("/team/sign-in", token=cookie.removeprefix("team-"))
+    assert refusal.status_code == 401 and "the token itself" in refusal.text
 
 
 def test_staff_see_the_organisers_page_and_change_nothing(server, shared):

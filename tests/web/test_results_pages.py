@@ -80,6 +80,7 @@ def test_an_older_tournament_that_runs_stays_in_view_and_its_report_stands_still
             "myBot is a built-in's name: choose another with --name",
             "myBot is a built-in's name: choose another.",
         ),
+        ("--top needs --from", '"Only its top" needs "Or from tournament".'),
         ("no_show: it gave no answer", "It did not start: it gave no answer."),
     ],
 )

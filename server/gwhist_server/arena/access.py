@@ -25,6 +25,8 @@ class Caller:
     team_id: int | None = None
     team: str = ""
     token_hash: str = ""
+    is_session: bool = False
+    """Has a browser's stand-in for the token."""
     called_at: float = 0
     """When the call began, as `time.time` gives it. Deadlines go by this."""
     extension: str = ""

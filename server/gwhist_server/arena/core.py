@@ -8,6 +8,7 @@ import asyncio
 import secrets
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 
 from gwhist_server.arena.access import (
     LOCAL_ORGANISER,
@@ -69,18 +70,18 @@ class Arena:
             return LOCAL_ORGANISER
         with self.database.read() as db:
             hashed = sessions.token_hash_of(db, token_hash(token)) or token_hash(token)
+            known = partial(Caller, token_hash=hashed, is_session=hashed != token_hash(token))
             if team := teams.with_token(db, hashed):
-                return Caller(
+                return known(
                     may_look=results != Audience.ORGANISER,
                     team_id=team.id,
                     team=team.name,
-                    token_hash=hashed,
                     extension=team.extension,
                 )
             if facts.get(db, ORGANISER_TOKEN) == hashed:
-                return Caller(may_look=True, is_organiser=True, token_hash=hashed)
+                return known(may_look=True, is_organiser=True)
             if name := staff.name_for(db, hashed):
-                return Caller(may_look=True, staff=name, token_hash=hashed)
+                return known(may_look=True, staff=name)
         raise Unauthenticated(
             "this arena does not know that token: check it, or ask the organiser for a new one"
         )

@@ -7,7 +7,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError
+from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.store import teams
 from gwhist_server.store.database import stored_time
 from gwhist_server.text import parse_time, utc
@@ -17,8 +17,10 @@ log = logging.getLogger(__name__)
 
 def deadline_with(arena: Arena, extension: str) -> datetime | None:
     """An extension never leaves a team with less time than the others."""
-    own = datetime.fromisoformat(extension).astimezone() if extension else None
-    return max(filter(None, (arena.settings.closes_at, own)), default=None)
+    closes_at = arena.settings.closes_at
+    if closes_at and extension:
+        return max(closes_at, datetime.fromisoformat(extension).astimezone())
+    return closes_at
 
 
 def is_late(arena: Arena, caller: Caller) -> bool:
@@ -39,6 +41,9 @@ def extend_deadline(
 ) -> pb.ExtendDeadlineResponse:
     caller.require_organiser()
     extension = request.time and stored_time(parse_time(request.time, "the extension"))
+    general = deadline_with(arena, "")
+    if extension and general and deadline_with(arena, extension) == general:
+        raise BadInput(f"that is no extension: everyone has until {utc(stored_time(general))} UTC")
     with arena.database.write() as db:
         team = lookup.team(db, request.team)
         teams.set_extension(db, team, extension)

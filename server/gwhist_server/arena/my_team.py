@@ -48,6 +48,8 @@ def open_session(
     caller.require_token()
     if caller.is_local:
         raise Forbidden("sign in with a token from gwhist team rotate --organiser")
+    if caller.is_session:  # Or a copied cookie could outlast its signing out.
+        raise Forbidden("sign in with the token itself")
     session = secrets.token_hex(16)
     with arena.database.write() as db:
         sessions.add(db, token_hash(session), caller.token_hash)

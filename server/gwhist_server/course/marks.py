@@ -8,6 +8,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.roster import Roster, Row
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.member import Directory, Member
+from gwhist_server.model.version import ERASED_PREFIX
 
 Mark = dict[str, Any]
 
@@ -32,9 +33,11 @@ class Marks:
         self._best: dict[str, tuple[pb.Standing, int]] = {}
         last_place = team_place = 0
         for row in results.standings:
-            if row.team.casefold() in self._teams and row.team not in self._best:
+            # A team that has since been removed or erased keeps its place, so that no other moves.
+            owner = row.name if row.name.startswith(ERASED_PREFIX) else row.team
+            if owner and owner not in self._best:
                 team_place = team_place if row.place == last_place else len(self._best) + 1
-                self._best[row.team], last_place = (row, team_place), row.place
+                self._best[owner], last_place = (row, team_place), row.place
         self._benchmarks = [one.opponent for row in results.standings[:1] for one in row.versus]
         people = [(team.name, one) for team in known.teams for one in team.members or [pb.Member()]]
         people += [("", one) for one in known.without_team]

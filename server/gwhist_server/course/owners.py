@@ -46,7 +46,7 @@ class Owners:
         ]
         spans = [one for one in spans if one[1] > shared_words] or spans
         if not spans:
-            raise NotFound("its name has no team's or student's name or id in it")
+            raise NotFound("its name fits no team or student that this arena knows")
         return _only([self._by_text["".join(words[start:end])] for start, end in spans])
 
     def team_of(self, submitters: Sequence[Member]) -> str:

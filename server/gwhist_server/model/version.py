@@ -7,6 +7,8 @@ from enum import StrEnum
 
 LABEL_LENGTH = 12
 """A hosted version's label is this much of its digest."""
+ERASED_PREFIX = "removed.v"
+"""Begins the name of a purged team's bot. No other name has a dot."""
 
 
 class Status(StrEnum):

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from sqlalchemy import Connection, Table, delete, or_, select, update
 
-from gwhist_server.model.version import Source, Status, Version
+from gwhist_server.model.version import ERASED_PREFIX, Source, Status, Version
 from gwhist_server.store import bots, counted, members, packing, schema
 from gwhist_server.store.database import insert_row
 from gwhist_server.store.schema import matches, records, versions
@@ -94,7 +94,7 @@ def _erase_versions(db: Connection, erased: list[Version]) -> None:
     changes, table = schema.entry_changes, schema.bots
     for bot_id, group in groupby(sorted(erased, key=lambda v: v.bot_id), lambda v: v.bot_id):
         ids = [one.id for one in group]
-        name = f"removed.v{ids[0]}"
+        name = f"{ERASED_PREFIX}{ids[0]}"
         row = {"name": name, "name_key": name, "current_version_id": ids[-1]}
         new_id = insert_row(db, table, status=Status.WITHDRAWN, **row)
         for number, version_id in enumerate(ids, 1):

@@ -36,7 +36,7 @@ def _start(client: Client, typed: Typed) -> str:
         name=typed["name"],
         bots=_bots(typed["bots"]),
         format=Format(hands=_number(typed, "hands"), rules=RULES.name(rules)),
-        cycles=_number(typed, "cycles"),
+        cycles=None if pairing in ("podium", "knockout") else _number(typed, "cycles"),
         against=_bots(typed["against"]) if pairing == "gauntlet" else (),
         podium=_number(typed, "places") or 3 if pairing == "podium" else None,
         knockout=pairing == "knockout",

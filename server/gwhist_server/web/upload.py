@@ -27,11 +27,11 @@ async def forward_upload(context: RequestContext, typed: dict[str, str]) -> pb.S
     `typed` gets the form's name, for a page that shows the form again.
     """
     arena, checked = context.client, Future[FormData]()
+    me = await run_in_threadpool(arena.GetIdentity, pb.GetIdentityRequest())
     # A connection of its own: one carries 64 calls, and more than that may be waiting for trials.
-    with _counted(context.token.strip()), Access(context.config.arena).open_channel() as channel:
+    with _counted(me.team), Access(context.config.arena).open_channel() as channel:
         call = Client(channel, context.token).SubmitBot.future(_requests(checked))
         try:
-            await run_in_threadpool(arena.GetIdentity, pb.GetIdentityRequest())
             temporary_root()  # A large body is spooled there.
             async with asyncio.timeout(MAX_UPLOAD_S):
                 form = await context.request.form(max_files=1, max_fields=4)
@@ -58,16 +58,16 @@ def _requests(checked: Future[FormData]) -> Iterator[pb.SubmitBotRequest]:
 
 
 @contextmanager
-def _counted(token: str) -> Iterator[None]:
+def _counted(team: str) -> Iterator[None]:
     """The arena has the same limit, but would refuse only once the body had been stored here."""
-    if _uploads[token] >= MAX_SUBMISSIONS_AT_ONCE:
+    if _uploads[team] >= MAX_SUBMISSIONS_AT_ONCE:
         raise OverLimit(
             f"your team has {MAX_SUBMISSIONS_AT_ONCE} submissions waiting: let one end first"
         )
-    _uploads[token] += 1
+    _uploads[team] += 1
     try:
         yield
     finally:
-        _uploads[token] -= 1
-        if not _uploads[token]:
-            del _uploads[token]
+        _uploads[team] -= 1
+        if not _uploads[team]:
+            del _uploads[team]

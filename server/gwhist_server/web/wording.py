@@ -13,7 +13,16 @@ FAULTS = {
 }
 _KIND = re.compile(rf"(?:^|(?<=\())({'|'.join(FAULTS)}): ")
 _ABOUT_A_COMMAND = re.compile(r"(?:[:,;]|, so)(?: or)? [^:]*(`gwhist |--token).*")
-_OPTION = re.compile(r"(?P<aside> with --[a-z-]+(?=[,:]|$))|(?<![\w-])--(?P<name>[a-z][a-z-]*)")
+_OPTION = re.compile(r"(?P<aside> with --name(?=[,:]|$))|(?<![\w-])--(?P<name>[a-z][a-z-]*)")
+_LABELS = {
+    "top": '"Only its top"',
+    "from": '"Or from tournament"',
+    "podium": '"Places"',
+    "against": '"Benchmarks"',
+    "hidden": '"Hidden until it is revealed"',
+    "unfinished": '"Even if it is unfinished"',
+}
+"""What the organiser's forms call each option."""
 # A message may also begin with a bot's or a team's name, whose case must stay.
 _OPENERS = (
     "a all an choose give it match only paste say several sign team that the there this "
@@ -21,12 +30,17 @@ _OPENERS = (
 )
 
 
+def _label(option: re.Match[str]) -> str:
+    name = option["name"] or ""
+    return _LABELS.get(name, name.replace("-", " "))
+
+
 def sentence(message: str) -> str:
     text = _KIND.sub(lambda found: f"it {FAULTS[found[1]]}: ", message)
     text = _ABOUT_A_COMMAND.sub("", text).replace(
         "did not start: it failed to start", "did not start"
     )
-    text = _OPTION.sub(lambda found: (found["name"] or "").replace("-", " "), text).replace("`", "")
+    text = _OPTION.sub(_label, text).replace("`", "")
     if text.partition(" ")[0] in _OPENERS.split():
         text = text[0].upper() + text[1:]
     return text.rstrip(".") + "."

@@ -111,7 +111,7 @@ def remove(
     say(
         f"Erased {name}. Older backups, reports and exports still hold it."
         if purge
-        else f"Removed {name}."
+        else f"Removed {name}. Its members are no longer in the marks."
     )
 
 

@@ -43,7 +43,7 @@ if (upload) {
 
 const pairing = document.querySelector("[name=pairing]");
 function showItsFields() {
-  for (const one of document.querySelectorAll("[data-for]")) one.hidden = one.dataset.for !== pairing.value;
+  for (const one of document.querySelectorAll("[data-for]")) one.hidden = !one.dataset.for.includes(pairing.value);
 }
 pairing?.addEventListener("change", showItsFields);
 showItsFields();
