@@ -57,7 +57,7 @@ def test_each_finds_its_team(sort, path, team):
         ("Bo Ito_9003_assignsubmission_file/bot.py", "among 'Team 10', '红队'"),
         ("leeann_103_5004_bot.py", "not clear whose"),
         ("raycy_106_5005_bot.py", "has no team"),
-        ("stranger.py", "no team's or student's name"),
+        ("stranger.py", "fits no team or student"),
     ],
 )
 def test_a_doubt_is_reported_and_spoils_no_other(sort, path, words):
