@@ -1,15 +1,18 @@
 """What is particular to an arena in a SQLite file."""
 
 import gzip
+import signal
 import sqlite3
 from contextlib import closing
 
 import pytest
 from sqlalchemy import Engine, event
 
+from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.errors import DatabaseDamaged
 from gwhist_server.store import bots
 from gwhist_server.store.sqlite import SQLite
+from support.arena import Server
 from support.processes import ROOT
 
 WHOLE = gzip.decompress((ROOT / "tests/released/805fd02/gwhist.db.gz").read_bytes())
@@ -77,3 +80,13 @@ def test_nothing_needs_a_sqlite_newer_than_3_34(here, monkeypatch):
     finally:
         event.remove(Engine, "before_cursor_execute", refuse_newer)
     assert played["state"] == "finished"
+
+
+def test_a_backup_through_the_server_leaves_it_its_lock_on_the_file(here):
+    server = Server(here)
+    server.team("before")
+    assert list(server.organiser.BackUp(pb.BackUpRequest()))
+    assert database_check(here)["ok"]  # The last to close a database removes its log.
+    server.team("after")
+    server.stop(signal.SIGKILL)
+    assert [team["name"] for team in here.json("team", "list")] == ["after", "before"]

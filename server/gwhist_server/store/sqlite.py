@@ -29,6 +29,7 @@ class SQLite(Database):
         super().__init__(engine, str(file))
         self._file = file
         self._damage: DatabaseDamaged | None = None
+        self._is_size_checked = False
 
     def upgrade(self) -> None:
         if not self._file.exists():
@@ -41,9 +42,16 @@ class SQLite(Database):
         with self._file_errors():
             sqlite_file.check_pages(self._file)
 
+    def _check_size(self) -> None:
+        # Only before the first connection: closing the file drops all of this process's locks on
+        # it, and the next process to close the database would delete the log that is in use.
+        if not self._is_size_checked:
+            with self._file_errors():
+                sqlite_file.check_size(self._file)
+            self._is_size_checked = True
+
     def _check_file(self) -> None:
-        with self._file_errors():
-            sqlite_file.check_size(self._file)
+        self._check_size()
         with self.read() as db:
             if not self._revision(db):
                 raise DatabaseDamaged(self.label, "it has none of gwhist's tables")
@@ -71,8 +79,8 @@ class SQLite(Database):
             raise self._damage
 
     def copy_to(self, file: Path) -> None:
+        self._check_size()
         with self._file_errors():
-            sqlite_file.check_size(self._file)
             sqlite_file.copy(self._file, file)
 
     def compact(self) -> None:
