@@ -100,13 +100,13 @@ class Card(int):
         raise AttributeError("a Card cannot be changed")
 
 
-def _mint(rank: int, suit: Suit) -> Card:
+def _new_card(rank: int, suit: Suit) -> Card:
     card = int.__new__(Card, 16 * suit + rank)
     vars(card).update(rank=rank, suit=suit, index=13 * (suit - 1) + rank - 2)
     return card
 
 
-DECK: tuple[Card, ...] = tuple(_mint(rank, suit) for suit in Suit for rank in range(2, 15))
+DECK: tuple[Card, ...] = tuple(_new_card(rank, suit) for suit in Suit for rank in range(2, 15))
 """All 52 cards, by suit and then rank."""
 
 BY_NUMBER: dict[int, Card] = {int(card): card for card in DECK}

@@ -207,3 +207,10 @@ def test_the_ladder_follows_the_settings_and_a_broken_file_changes_nothing(here)
     here.write("gwhist-data/settings.toml", "ladder = true\njobs = 2")
     wait_for(server.client("").matches)
     assert "jobs needs a restart" in server.printed()
+
+
+def test_marks_warn_of_a_knockout(here):
+    here.run("team", "add", "red")
+    for pairing, is_warned in ([], False), (["--knockout"], True):
+        played = here.json("tournament", "random", "greedy", "--hands", 1, *pairing)
+        assert ("few matches" in here.run("marks", played["id"]).stderr) == is_warned

@@ -10,7 +10,7 @@ import time
 from contextlib import ExitStack, closing
 
 from soak import audit
-from soak.mayhem import inject, plan
+from soak.failures import inject, plan
 from soak.world import World
 from support.postgres import PostgresServer
 from support.processes import temporary_workplace, wait_for

@@ -25,7 +25,7 @@ from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import Fault, Hand, Outcome, Record
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Source
-from gwhist_server.store import bots, bundles, counted, facts, matches, schema, teams, tournaments
+from gwhist_server.store import bots, bundles, counting, facts, matches, schema, teams, tournaments
 from gwhist_server.store.database import REVISIONS, migrate
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
@@ -157,7 +157,7 @@ def test_voiding_and_teams_and_bundles(database, tmp_path):
         )
         assert len(list(matches.official_results(db, "standard", 0))) == 1
         tournaments.set_state(db, tournament.id, "voided")
-        counted.recount_tournament(db, tournament.id)
+        counting.recount_tournament(db, tournament.id)
     database.copy_to(tmp_path / "copy.db")
     with closing(SQLite(tmp_path / "copy.db")) as copy:
         for one in (database, copy):
@@ -189,7 +189,7 @@ def test_the_same_key_between_the_same_versions_is_rated_once(database):
         ids = [add(db, [hand]), add(db, [hand] * 3, names="ba"), add(db, [hand] * 3)]
         ids += [add(db, [hand], names="ac"), add(db, [hand], key=b"other")]
         assert [matches.get(db, one).rated for one in ids] == [False, True, False, True, True]
-        counted.void(db, [ids[1]], replay=False)
+        counting.void(db, [ids[1]], replay=False)
         assert [matches.get(db, one).rated for one in ids[:3]] == [False, False, True]
 
 

@@ -15,7 +15,7 @@ from gwhist_server.model.version import Version
 from gwhist_server.pairing.ladder import ENOUGH_OPPONENTS
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.model import Groups, Skill, Wins
-from gwhist_server.store import bots, counted, matches
+from gwhist_server.store import bots, counting, matches
 from gwhist_server.store.database import Database
 
 _TOURNAMENTS_KEPT = 4
@@ -42,7 +42,7 @@ class Board:
 
     def read(self, db: Connection, results_after: Callable[[int], Iterable[Result]]) -> None:
         tally, before = self.tally, self.tally.last_id
-        if tally.epoch != (epoch := counted.epoch(db)):
+        if tally.epoch != (epoch := counting.epoch(db)):
             tally.restart(epoch)
             self._groups = self.standings = None
         tally.add(results_after(tally.last_id))

@@ -17,12 +17,13 @@ from gwhist_server.arena.tournaments import pack_tournament, resume, tally_of
 from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Source, Version
+from gwhist_server.names import names_of
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Fixture
-from gwhist_server.store import bots, corrections, counted, teams, tournaments
+from gwhist_server.store import bots, corrections, counting, teams, tournaments
 from gwhist_server.store.corrections import Correction
 from gwhist_server.store.database import now
-from gwhist_server.text import check_line, names_of, quoted
+from gwhist_server.text import check_line, quoted
 
 _MAX_REASON_CHARACTERS = 1_000
 _MAX_BY_CHARACTERS = 80
@@ -55,7 +56,7 @@ async def void_tournament(
             tournament = lookup.given_tournament(db, caller, request.id)
             if tournament.state != State.VOIDED:
                 tournaments.set_state(db, tournament.id, State.VOIDED)
-                counted.recount_tournament(db, tournament.id)
+                counting.recount_tournament(db, tournament.id)
                 corrections.add(db, reason._replace(subject=f"tournament {tournament.id}"))
             return replace(tournament, state=State.VOIDED)
 
@@ -84,7 +85,7 @@ async def void_match(
             return _replay(arena, db, subject, tournament, lambda played: fixtures)
 
         def apply(db: Connection) -> list[int]:
-            counted.void(db, [match.id], replay=False)
+            counting.void(db, [match.id], replay=False)
             return [match.id]
 
         return _Change(subject, [], apply, match.is_hidden)
@@ -150,7 +151,7 @@ def _replay(
         tally = tally_of(db, tournament.id)  # More may have been played since the check.
         fixtures = pairing_of(tournament).depending_on(choose(tally.results.keys()), field, tally)
         match_ids = sorted(tally.results[one].id for one in fixtures)
-        counted.void(db, match_ids, replay=True)
+        counting.void(db, match_ids, replay=True)
         tournaments.uncount_matches(db, tournament.id, len(match_ids))
         return match_ids
 
@@ -198,7 +199,7 @@ def _set_disqualified(db: Connection, name: str, disqualified: bool) -> _Change:
 
     def apply(db: Connection) -> list[int]:
         teams.set_disqualified(db, team, disqualified)
-        counted.recount_team(db, team.id)
+        counting.recount_team(db, team.id)
         return []
 
     affected = tournaments.with_team(db, team.id)

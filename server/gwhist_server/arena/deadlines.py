@@ -10,7 +10,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.store import teams
 from gwhist_server.store.database import stored_time
-from gwhist_server.text import parse_time, utc
+from gwhist_server.times import parse_time, utc
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,9 @@ from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.built_ins import built_in_digest
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.version import LABEL_LENGTH, Source, Status, Version
+from gwhist_server.names import check_guest_name, script_name
 from gwhist_server.store import bots, bundles
-from gwhist_server.text import check_guest_name, quoted, script_name
+from gwhist_server.text import quoted
 
 _MAX_SEED_CHARACTERS = 200
 

@@ -1,16 +1,13 @@
-"""What a team may always know of itself, and its browsers' sessions."""
-
-import secrets
+"""What a team may always know of itself."""
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena.access import Caller, token_hash
+from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import is_late
 from gwhist_server.arena.entrants import pack_entrant
 from gwhist_server.arena.history import pack_entry
-from gwhist_server.errors import Forbidden
 from gwhist_server.model.version import Source
-from gwhist_server.store import bots, history, matches, sessions, teams
+from gwhist_server.store import bots, history, matches, teams
 
 _LATEST = 20
 
@@ -40,25 +37,3 @@ def get_my_team(arena: Arena, caller: Caller, request: pb.GetMyTeamRequest) -> p
         name = next(own[one].name for one in match.version_ids if one in own)
         response.matches.add(id=str(match.id), bot=name, finished_at=match.finished_at)
     return response
-
-
-def open_session(
-    arena: Arena, caller: Caller, request: pb.OpenSessionRequest
-) -> pb.OpenSessionResponse:
-    caller.require_token()
-    if caller.is_local:
-        raise Forbidden("sign in with a token from gwhist team rotate --organiser")
-    if caller.is_session:  # Or a copied cookie could outlast its signing out.
-        raise Forbidden("sign in with the token itself")
-    session = secrets.token_hex(16)
-    with arena.database.write() as db:
-        sessions.add(db, token_hash(session), caller.token_hash)
-    return pb.OpenSessionResponse(token=session)
-
-
-def close_session(
-    arena: Arena, caller: Caller, request: pb.CloseSessionRequest
-) -> pb.CloseSessionResponse:
-    with arena.database.write() as db:
-        sessions.remove(db, token_hash(request.token))
-    return pb.CloseSessionResponse()

@@ -22,7 +22,8 @@ from gwhist_server.model.version import Source, Status, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.store import bots, tournaments
 from gwhist_server.store.database import stored_time
-from gwhist_server.text import parse_time, quoted
+from gwhist_server.text import quoted
+from gwhist_server.times import parse_time
 
 MAX_BOTS = 1_000
 

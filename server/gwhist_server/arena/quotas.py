@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 
 from gwhist_server.arena.settings import Settings
 from gwhist_server.errors import OverLimit
-from gwhist_server.text import duration
+from gwhist_server.times import duration
 
 TRIALS_AT_ONCE = 4
 _CONNECTIONS_A_MINUTE_FOR_EACH_BOT = 30

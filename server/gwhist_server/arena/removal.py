@@ -12,9 +12,9 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.errors import ArenaError
 from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Version
+from gwhist_server.names import check_team_name
 from gwhist_server.store import bots, erasure, teams, tournaments
 from gwhist_server.store.teams import Team
-from gwhist_server.text import check_team_name
 
 _POLL_S = 0.2
 

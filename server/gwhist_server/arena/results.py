@@ -16,9 +16,10 @@ from gwhist_server.model.luck import UNITS_IN_A_HAND
 from gwhist_server.model.match import Result
 from gwhist_server.model.record import dealer_of
 from gwhist_server.model.version import Version, with_distinct_names
+from gwhist_server.names import names_of
 from gwhist_server.referee.deals import deal
 from gwhist_server.store import bots, matches
-from gwhist_server.text import names_of, quoted
+from gwhist_server.text import quoted
 
 _PAGE = 500
 _OUTCOMES = Words(pb.Outcome)

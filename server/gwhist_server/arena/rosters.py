@@ -13,8 +13,9 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Directory, Member
+from gwhist_server.names import check_team_name
 from gwhist_server.store import members, teams
-from gwhist_server.text import check_line, check_team_name
+from gwhist_server.text import check_line
 
 _MAX_CHARACTERS = 320
 _MAX_IDS = 20

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
 from gwhist_server.pairing.tally import Tally
-from gwhist_server.store import bots, counted, matches, tournaments
+from gwhist_server.store import bots, counting, matches, tournaments
 from gwhist_server.store.database import Database
 from gwhist_server.tasks import finish_in_thread
 
@@ -34,7 +34,7 @@ class SchedulerStore:
 
     async def add_results(self, tournament_id: int, tally: Tally) -> None:
         def add(db: Connection) -> None:
-            if tally.epoch != (epoch := counted.epoch(db)):
+            if tally.epoch != (epoch := counting.epoch(db)):
                 tally.restart(epoch)
             tally.add(matches.tournament_results(db, tournament_id, tally.last_id))
 

@@ -14,7 +14,7 @@ from gwhist._rules import RULES
 from gwhist_server.errors import BadInput
 from gwhist_server.model.format import MAX_BANK_S, MAX_MOVE_MS, Format
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.text import parse_time
+from gwhist_server.times import parse_time
 from gwhist_server.validation import from_toml, validated
 
 MAX_JOBS = 1_000

@@ -28,12 +28,12 @@ from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.hosting import bundle
 from gwhist_server.model.limits import MB
 from gwhist_server.model.version import LABEL_LENGTH, Source, Version
+from gwhist_server.names import script_name, slug
 from gwhist_server.referee.clock import pace_warning
 from gwhist_server.scheduling.outages import RETRY_S
 from gwhist_server.store import bots, bundles, facts, teams, tournaments
 from gwhist_server.store.database import stored_time
 from gwhist_server.tasks import finish_in_thread
-from gwhist_server.text import script_name, slug
 
 GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""
@@ -111,7 +111,7 @@ async def _decide(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
     is_decided = False
     try:
         async with arena.quotas.submitting[submission.caller.team_id]:
-            response = await _outlast_outages(arena, submission)
+            response = await _retry_during_outages(arena, submission)
         is_decided = True
         return response
     except MatchFailed as failure:
@@ -139,7 +139,7 @@ async def _note_refused(
     )
 
 
-async def _outlast_outages(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
+async def _retry_during_outages(arena: Arena, submission: Submission) -> pb.SubmitBotResponse:
     waited = False
     while True:
         try:

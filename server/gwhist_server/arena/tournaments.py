@@ -21,8 +21,7 @@ from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Status, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Tally
-from gwhist_server.store import bots, matches, tournaments
-from gwhist_server.store import counted as counted_matches
+from gwhist_server.store import bots, counting, matches, tournaments
 from gwhist_server.text import counted
 
 _MIN_WATCH_S = 0.1
@@ -136,7 +135,7 @@ async def reveal_tournament(
                 if version.status == Status.GUEST and (version.current_id or 0) < version.id:
                     bots.make_current(db, version)
             tournaments.reveal(db, tournament.id)
-            counted_matches.recount_tournament(db, tournament.id)
+            counting.recount_tournament(db, tournament.id)
             return replace(tournament, hidden=False)
 
     async with arena.rescheduling:

@@ -19,8 +19,9 @@ from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
 from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
 from gwhist_server.model.limits import Limits
 from gwhist_server.model.version import Source, Version
+from gwhist_server.names import script_name, slug
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import printable, quoted, script_name, slug
+from gwhist_server.text import printable, quoted
 
 # Without an arena, these only stop a slip, such as naming a home folder.
 LARGEST = Limits(unpacked_mb=4_096, files=100_000)

@@ -6,7 +6,8 @@ import json
 import re
 
 from gwhist_server.errors import BadInput
-from gwhist_server.text import PARAMETERS_IN_A_NAME, quoted
+from gwhist_server.names import PARAMETERS_IN_A_NAME
+from gwhist_server.text import quoted
 
 Parameters = dict[str, bool | int | float | str | None]
 

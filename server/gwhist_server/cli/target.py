@@ -52,7 +52,7 @@ def open_client(
 
 
 @contextmanager
-def _telling_of_new(folder: DataFolder) -> Iterator[None]:
+def _announcing_new_folder(folder: DataFolder) -> Iterator[None]:
     """At the end, where it is seen. The arena that was meant may be somewhere else."""
     made = f"This made a new data folder, {folder.path.absolute()}. For another, use --data"
     try:
@@ -162,7 +162,7 @@ class Target:
             if not (access := running):
                 folder, settings = self._private_parts(stack, only_looking, flags)
                 if not (folder.path.exists() or settings.db):
-                    stack.enter_context(_telling_of_new(folder))
+                    stack.enter_context(_announcing_new_folder(folder))
                 access = self._local(stack.enter_context(private_arena(folder, settings)))
             is_remembered = bool(self.remote()) and not (
                 self.server or os.environ.get("GWHIST_SERVER")

@@ -41,10 +41,8 @@ class Copies:
     def groups(self) -> list[dict[str, Any]]:
         files: defaultdict[tuple[tuple[str, ...], str], list[str]] = defaultdict(list)
         for digest, holders in self._holders.items():
-            teams, same_as = (
-                tuple(sorted({team for team, _ in holders})),
-                self._provided.get(digest, ""),
-            )
+            teams = tuple(sorted({team for team, _ in holders}))
+            same_as = self._provided.get(digest, "")
             if len(teams) > 1 or same_as:
                 files[teams, same_as] += [path for _, path in holders]
         return [

@@ -11,7 +11,7 @@ import yaml
 
 from gwhist_server.course.owners import Owners
 from gwhist_server.errors import ArenaError, BadInput, NotFound
-from gwhist_server.hosting.bundle import is_junk
+from gwhist_server.hosting.bundle_files import is_junk
 from gwhist_server.model.limits import MB
 from gwhist_server.model.member import Member, words_of
 from gwhist_server.text import one_line

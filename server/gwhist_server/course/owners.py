@@ -8,7 +8,8 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
 from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.model.member import Directory, Member, words_of
-from gwhist_server.text import listed, quoted, slug
+from gwhist_server.names import slug
+from gwhist_server.text import listed, quoted
 
 _NO_TEAM = ""
 
@@ -46,7 +47,7 @@ class Owners:
         ]
         spans = [one for one in spans if one[1] > shared_words] or spans
         if not spans:
-            raise NotFound("its name fits no team or student that this arena knows")
+            raise NotFound("its name fits no team or student: submit it by itself, with --team")
         return _only([self._by_text["".join(words[start:end])] for start, end in spans])
 
     def team_of(self, submitters: Sequence[Member]) -> str:

@@ -12,7 +12,8 @@ from gwhist_server.course.sheets import Sheet, sheets_in
 from gwhist_server.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Member
-from gwhist_server.text import check_line, check_team_name, listed, quoted
+from gwhist_server.names import check_team_name
+from gwhist_server.text import check_line, listed, quoted
 
 NO_COLUMN = "none"
 """As the column of teams: each student is one."""
@@ -207,10 +208,8 @@ def read_roster(data: bytes, label: str, column: str = "") -> Roster:
             "or name the teams' column with --column"
         )
     best, number, order = max(found)
-    sheet, rivals = (
-        sheets[-order],
-        {sheets[-n].title for score, _, n in found if score[0] == best[0]},
-    )
+    sheet = sheets[-order]
+    rivals = {sheets[-n].title for score, _, n in found if score[0] == best[0]}
     if len(rivals) > 1:
         raise BadInput(
             f"{label} has a roster in each of the sheets {listed(sorted(rivals))}: keep one"

@@ -10,6 +10,7 @@ from typing import IO
 
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting import bundle
+from gwhist_server.hosting.bundle_files import safe_parts
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import BACKGROUND, CannotRun, Launch, launch, resolve_command
 from gwhist_server.hosting.manifest import Manifest, manifest_in
@@ -133,7 +134,7 @@ def _replace_with_result(folder: Path, result: IO[bytes], limits: Limits, room_m
                 if count > max_files or size > room_mb * MB:
                     raise BadInput(f"it is over {max_files:,} files or {room_mb} MB")
                 if member.isreg() and (content := archive.extractfile(member)):
-                    bundle.write_file(folder.joinpath(*bundle.safe_parts(member.name)), content)
+                    bundle.write_file(folder.joinpath(*safe_parts(member.name)), content)
     except (
         BadInput,
         tarfile.TarError,

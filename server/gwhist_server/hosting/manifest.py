@@ -7,7 +7,8 @@ from typing import IO
 
 from gwhist_server.errors import BadInput
 from gwhist_server.hosting.python_source import check_classes
-from gwhist_server.text import check_bot_name, quoted
+from gwhist_server.names import check_bot_name
+from gwhist_server.text import quoted
 from gwhist_server.validation import from_toml
 
 _MAX_MANIFEST_BYTES = 64 * 1024

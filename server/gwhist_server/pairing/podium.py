@@ -37,11 +37,11 @@ class Podium(Pairing):
             return owed
         if rest := unplayed(self._rest_of_round(field, results), field, results):
             return rest[:left]
-        outlook = self._outlook(field, results)
-        if outlook.chance >= SURE:
+        forecast = self._forecast(field, results)
+        if forecast.chance >= SURE:
             return []
         number = max((one.round for one in results.results), default=0) + 1
-        return _round(number, field, results, outlook)[:left]
+        return _round(number, field, results, forecast)[:left]
 
     def owed(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """Even when no match is left: after a rematch, or to a team that is reinstated."""
@@ -60,20 +60,18 @@ class Podium(Pairing):
 
     def chance(self, field: Sequence[Version], results: Tally) -> float:
         """That the first places of the standings are all right, and in order."""
-        return self._outlook(field, results).chance
+        return self._forecast(field, results).chance
 
-    def _outlook(self, field: Sequence[Version], results: Tally) -> "_Outlook":
+    def _forecast(self, field: Sequence[Version], results: Tally) -> "_Forecast":
         from gwhist_server.rating.places import Places
 
         ids = [version.id for version in field]
         rivals = [row for row, one in enumerate(field) if may_place(one, results)]
         standings = self.standings(field, results)[: min(self.places, len(rivals))]
-        shown, places = (
-            [ids.index(one.id) for _, one in standings],
-            Places(ids, results.adjusted_wins),
-        )
+        shown = [ids.index(one.id) for _, one in standings]
+        places = Places(ids, results.adjusted_wins)
         is_right = (places.orders(rivals)[:, : len(shown)] == shown).all(axis=1)
-        return _Outlook(places, rivals, shown, float(is_right.mean()) if rivals else 0)
+        return _Forecast(places, rivals, shown, float(is_right.mean()) if rivals else 0)
 
     def _rest_of_round(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """For a tournament that was interrupted."""
@@ -83,10 +81,10 @@ class Podium(Pairing):
             return []
         before = Tally()
         before.add(result for one, result in results.results.items() if one.round < last)
-        return _round(last, field, before, self._outlook(field, before))
+        return _round(last, field, before, self._forecast(field, before))
 
 
-class _Outlook(NamedTuple):
+class _Forecast(NamedTuple):
     """Bots are given by their rows in the field."""
 
     places: "Places"
@@ -97,17 +95,17 @@ class _Outlook(NamedTuple):
 
 
 def _round(
-    number: int, field: Sequence[Version], results: Tally, outlook: _Outlook
+    number: int, field: Sequence[Version], results: Tally, forecast: _Forecast
 ) -> list[Fixture]:
-    from gwhist_server.rating.doubt import most_telling
+    from gwhist_server.rating.match_choice import most_informative
 
-    ids, (places, rivals, shown, _) = [version.id for version in field], outlook
+    ids, (places, rivals, shown, _) = [version.id for version in field], forecast
     able = [row for row in rivals if results.no_shows[ids[row]] < _MAX_NO_SHOWS]
     if len(able) < 2:
         return []
     hands = max([1, *(sum(result.hands_won) for result in results.results.values())])
     fixtures: list[Fixture] = []
-    for pair in most_telling(places, rivals, able, shown, hands, _round_size(field)):
+    for pair in most_informative(places, rivals, able, shown, hands, _round_size(field)):
         low, high = sorted(ids[row] for row in pair)
         # A pair takes turns to deal first.
         meetings = results.matches[low][high] + sum({*f[1:]} == {low, high} for f in fixtures)

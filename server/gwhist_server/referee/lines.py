@@ -1,4 +1,4 @@
-"""Turns the referee's messages into lines for a bot, and its lines back. See docs/protocol.md."""
+"""Turns the referee's messages into lines for a bot, and its lines back. See docs/lines.md."""
 
 from collections.abc import Callable
 

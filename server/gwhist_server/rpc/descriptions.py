@@ -82,7 +82,7 @@ def notices(results: pb.GetTournamentResponse) -> Iterator[str]:
     if not results.standings:
         yield "No bot has a place, because every team in it is disqualified."
     if tournament.hidden:
-        yield "It is hidden from all but the organiser, and unrated, until it is revealed."
+        yield "It is hidden from teams and spectators, and unrated, until it is revealed."
     if results.matches_struck:
         struck = counted(results.matches_struck, "match", "matches")
         yield f"Left out, as voided or of a disqualified team: {struck}."

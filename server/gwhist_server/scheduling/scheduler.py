@@ -98,7 +98,7 @@ class Scheduler:
         try:
             while not self._crash:
                 self._wake.clear()
-                await self._tend_tournaments()
+                await self._update_tournaments()
                 while not self.outages.is_paused and await self._start_one():
                     await asyncio.sleep(0)  # So that the new task takes its worker.
                 with suppress(TimeoutError):
@@ -108,7 +108,7 @@ class Scheduler:
         finally:
             await cancel_and_wait(self._tasks)
 
-    async def _tend_tournaments(self) -> None:
+    async def _update_tournaments(self) -> None:
         for queue in list(self._tournaments.values()):
             if queue.is_over:
                 await self.drop(queue.id)

@@ -9,7 +9,7 @@ from itertools import groupby
 from sqlalchemy import Connection, Table, delete, or_, select, update
 
 from gwhist_server.model.version import ERASED_PREFIX, Source, Status, Version
-from gwhist_server.store import bots, counted, members, packing, schema
+from gwhist_server.store import bots, counting, members, packing, schema
 from gwhist_server.store.database import insert_row
 from gwhist_server.store.schema import matches, records, versions
 from gwhist_server.store.teams import Team
@@ -47,7 +47,7 @@ def erase(db: Connection, team: Team) -> None:
     db.execute(
         update(schema.teams).where(schema.teams.c.id == team.id).values(name="", extension="")
     )
-    counted.recount_team(db, team.id)
+    counting.recount_team(db, team.id)
 
 
 def _scrubber(names: Iterable[str]) -> _Scrub:

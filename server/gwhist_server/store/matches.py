@@ -23,22 +23,30 @@ from gwhist_server.model.luck import LUCK_VERSION, UNITS_IN_A_HAND, LuckSums
 from gwhist_server.model.match import Match, Result
 from gwhist_server.model.record import Fault, Hand, Record, hash_of
 from gwhist_server.model.tournament import State
-from gwhist_server.store import counted, packing
+from gwhist_server.store import counting, packing
 from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import matches, records, tournaments
 
 _SIDES = matches.c.first_id, matches.c.second_id
 _IS_HIDDEN = func.coalesce(tournaments.c.hidden, false())
-_RESULTS = select(  # In the order of Result's fields.
-    *matches.c["id", "first_id", "second_id", "outcome", "first_points", "second_points"],
-    *matches.c["first_won", "second_won", "first_rated_wins", "second_rated_wins", "faults"],
-    *matches.c["rated", "cycle", "tournament_id", "kind", "rules", "key_hash", "note"],
-    *matches.c["finished_at", "luck", "luck_sums", "voided", "replayed_cycle"],
-    counted.IN_STANDINGS,
-    _IS_HIDDEN,
-    func.coalesce(tournaments.c.state, "") == State.VOIDED,
-    *matches.c["first_cpu_s", "second_cpu_s", "first_wall_s", "second_wall_s"],
+_PAIRS = {
+    "version_ids": ("first_id", "second_id"),
+    "points": ("first_points", "second_points"),
+    "hands_won": ("first_won", "second_won"),
+    "rated_wins": ("first_rated_wins", "second_rated_wins"),
+    "cpu_s": ("first_cpu_s", "second_cpu_s"),
+    "wall_s": ("first_wall_s", "second_wall_s"),
+}
+"""The fields of Result that have a column for each side."""
+_RESULTS = select(
+    *matches.c["id", "outcome", "faults", "rated", "tournament_id", "kind", "rules", "key_hash"],
+    *matches.c["note", "finished_at", "luck", "luck_sums", "voided", "cycle", "replayed_cycle"],
+    *(matches.c[name] for pair in _PAIRS.values() for name in pair),
+    counting.IN_STANDINGS.label("counts"),
+    _IS_HIDDEN.label("is_hidden"),
+    (func.coalesce(tournaments.c.state, "") == State.VOIDED).label("tournament_voided"),
 ).outerjoin_from(matches, tournaments)
+_COLUMN_NAMES = _RESULTS.selected_columns.keys()
 
 
 def add(db: Connection, match: Match, record: Record) -> int:
@@ -81,7 +89,7 @@ def add(db: Connection, match: Match, record: Record) -> int:
         "reasons": packing.pack_reasons(record.hands),
     }
     db.execute(insert(records), bulk)
-    counted.count_new(db, match_id, hash_of(record.key), is_seeded=match.seed is not None)
+    counting.count_new(db, match_id, hash_of(record.key), is_seeded=match.seed is not None)
     return match_id
 
 
@@ -147,12 +155,18 @@ def get(db: Connection, match_id: int) -> Result | None:
 
 
 def _result(row: Row[*tuple[Any, ...]]) -> Result:
-    faults = [] if row[10] == "[]" else [Fault(**fault) for fault in json.loads(row[10])]
-    pairs, sums = (row[4:6], row[6:8], row[8:10]), row[20] and LuckSums(*json.loads(row[20]))
-    is_replayed = row[22] is not None
-    place = row[11], row[22] if is_replayed else row[12], *row[13:20]
-    later = sums, row[21], is_replayed, *row[23:26], row[26:28], row[28:30]
-    return Result._make((row[0], row[1:3], row[3], *pairs, faults, *place, *later))
+    columns = dict(zip(_COLUMN_NAMES, row, strict=True))
+    faults, sums = columns.pop("faults"), columns.pop("luck_sums")
+    cycle, replayed_cycle = columns.pop("cycle"), columns.pop("replayed_cycle")
+    for field, (first, second) in _PAIRS.items():
+        columns[field] = columns.pop(first), columns.pop(second)
+    return Result(
+        faults=[] if faults == "[]" else [Fault(**fault) for fault in json.loads(faults)],
+        luck_sums=sums and LuckSums(*json.loads(sums)),
+        round=cycle if replayed_cycle is None else replayed_cycle,
+        is_replayed=replayed_cycle is not None,
+        **columns,
+    )
 
 
 def cards_of(

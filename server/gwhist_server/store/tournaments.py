@@ -22,10 +22,8 @@ _UNFINISHED = update(tournaments).where(tournaments.c.state == State.UNFINISHED)
 def _read(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Tournament]:
     rows = [row._asdict() for row in db.execute(query)]
     for row in rows:
-        row["format"], row["options"] = (
-            Format(**json.loads(row["format"])),
-            json.loads(row["options"]),
-        )
+        row["format"] = Format(**json.loads(row["format"]))
+        row["options"] = json.loads(row["options"])
     return [Tournament(**row) for row in rows]
 
 

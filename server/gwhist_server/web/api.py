@@ -18,7 +18,7 @@ from gwhist_server.rpc.documents import (
     documents,
     tournament_document,
 )
-from gwhist_server.web import heavy, schemas
+from gwhist_server.web import schemas, workers
 from gwhist_server.web.context import Context, RequestContext
 
 DESCRIPTION = (
@@ -90,27 +90,27 @@ def matches(
     return JSONResponse(documents(found))
 
 
-async def _worked_out(context: RequestContext, job: heavy.Job, id: str, *hand: int) -> Response:
+async def _in_a_worker(context: RequestContext, job: workers.Job, id: str, *hand: int) -> Response:
     # This also checks the visitor's rights.
     match = (await run_in_threadpool(context.client.record, id, limit=0)).match
     if hand and hand[0] >= sum(match.hands_won):
         raise NotFound(f"match {match.id} has no hand {hand[0]}")
-    access, workers = Access(context.config.arena, context.token), context.request.app.state.workers
+    access, pool = Access(context.config.arena, context.token), context.request.app.state.workers
     # With the names, since a purge changes them.
-    answer = await workers.run(access, job, match.id, *hand, names=tuple(match.bots))
+    answer = await pool.run(access, job, match.id, *hand, names=tuple(match.bots))
     return Response(answer, media_type="application/json")
 
 
 @_get("/matches/{id}", schemas.RECORD)
 async def record(context: Context, id: _Id) -> Response:
     """A finished match with all its cards, which `gwhist verify` can check."""
-    return await _worked_out(context, heavy.whole_record, id)
+    return await _in_a_worker(context, workers.whole_record, id)
 
 
 @_get("/matches/{id}/verification", schemas.VERDICT)
 async def verification(context: Context, id: _Id) -> Response:
     """Whether its deals follow from its key, and its results from the rules."""
-    return await _worked_out(context, heavy.verdict, id)
+    return await _in_a_worker(context, workers.verdict, id)
 
 
 @_get("/matches/{id}/hands/{hand}/review", schemas.REVIEW)
@@ -120,10 +120,10 @@ async def review(context: Context, id: _Id, hand: _Hand) -> Response:
     `chances` has the first bot's chance after the deal and after each trick, before and after the
     luck of the draw. The answer is null for a forfeited hand.
     """
-    return await _worked_out(context, heavy.review, id, hand)
+    return await _in_a_worker(context, workers.review, id, hand)
 
 
 @_get("/matches/{id}/hands/{hand}/mistakes", schemas.MISTAKES)
 async def mistakes(context: Context, id: _Id, hand: _Hand) -> Response:
     """Those of stage two, in the hundred hands from this one."""
-    return await _worked_out(context, heavy.mistakes, id, hand)
+    return await _in_a_worker(context, workers.mistakes, id, hand)

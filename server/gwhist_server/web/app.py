@@ -21,9 +21,9 @@ from gwhist_server.web import api, organiser, play, results, sign_in, team
 from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.context import Context, RequestContext
 from gwhist_server.web.games import Games
-from gwhist_server.web.heavy import Workers
 from gwhist_server.web.middleware import SecurityMiddleware
 from gwhist_server.web.render import STATIC
+from gwhist_server.web.workers import Workers
 
 _THREADS = 400
 """An upload or a practice match holds one while it waits for the arena."""

@@ -156,10 +156,8 @@ def _feed(
             except Exception as error:
                 if not has_raised:
                     remark(authors_traceback(error).rstrip())
-                has_raised, choices = (
-                    True,
-                    [one_line(f"{type(error).__name__}: {error}", 60)] * len(batch),
-                )
+                has_raised = True
+                choices = [one_line(f"{type(error).__name__}: {error}", 60)] * len(batch)
             yield from (_compare(obs, now, record) for obs, now in zip(batch, choices, strict=True))
         for table in (*waiting[0], *waiting[1]):
             recorded = record.hands[table.number]

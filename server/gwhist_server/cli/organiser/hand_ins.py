@@ -11,16 +11,17 @@ import grpc
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.bot_argument import LARGEST, limits_of
 from gwhist_server.cli.output.console import print_table, remark
-from gwhist_server.cli.team.sending import report, send
+from gwhist_server.cli.team.sending import outcome_document, report, send
 from gwhist_server.course.assembly import assemble
 from gwhist_server.course.hand_ins import HandIn, files_under, sort_download
 from gwhist_server.course.owners import Owners
 from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.hosting import bundle
 from gwhist_server.model.limits import Limits
+from gwhist_server.names import slug
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import Document
-from gwhist_server.text import counted, listed, slug
+from gwhist_server.text import counted, listed
 
 _NOT_THIS_BOTS_FAULT = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNAUTHENTICATED
 
@@ -134,6 +135,8 @@ def _submit(client: Client, bot: _Bot, dry_run: bool, as_json: bool) -> Document
                 raise
             response = pb.SubmitBotResponse(problem=error.details())
     more = {"team": hand_in.team, "late": hand_in.is_late, "files": bot.files}
+    if dry_run:
+        return outcome_document(bot.name, response) | more
     return report(bot.name, response, as_json) | more
 
 
@@ -143,13 +146,13 @@ def _print_summary(bots: list[_Bot], skipped: int, outcomes: list[Document], dry
         f"{counted(used + skipped, 'file')}: {used:,} in {counted(len(bots), 'hand-in')}, "
         f"{skipped:,} skipped."
     )
-    refused = [one["name"] for one in outcomes if one["problem"]]
+    refused = [b.hand_in.who for b, one in zip(bots, outcomes, strict=True) if one["problem"]]
     teamless = [one["name"] for one in outcomes if not (one["problem"] or one["team"])]
     late = [one["name"] for one in outcomes if one["late"]]
     remark(
         f"{'Nothing was sent. Ready:' if dry_run else 'Accepted'} {len(bots) - len(refused)} of "
         f"{len(bots)}."
-        + f" Refused: {listed(refused, 200)}." * bool(refused)
+        + f" {'Not ready' if dry_run else 'Refused'}: {listed(refused, 200)}." * bool(refused)
         + f" With no team, as their names have none: {listed(teamless, 200)}." * bool(teamless)
         + f" Late: {listed(late, 200)}." * bool(late)
     )

@@ -15,6 +15,7 @@ from gwhist_server.course.marks import Marks
 from gwhist_server.course.roster import read_roster
 from gwhist_server.course.sheets import joined, with_columns
 from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.rpc.descriptions import pairing_words
 from gwhist_server.text import listed
 
 
@@ -44,6 +45,11 @@ def marks(
         known = client.ListTeams(pb.ListTeamsRequest())
         results = client.GetTournament(pb.GetTournamentRequest(id=tournament, without_ratings=True))
     found = Marks(results, known, unfinished=unfinished)
+    if results.tournament.pairing in (pb.PAIRING_PODIUM, pb.PAIRING_KNOCKOUT):
+        remark(
+            f"Warning: the lower places of a {pairing_words(results.tournament)} rest on few "
+            "matches. A round robin or a gauntlet measures every bot alike."
+        )
     if roster:
         _add_to_roster(found, roster, output)
     elif not known.teams:

@@ -15,7 +15,7 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.errors import BadInput
 from gwhist_server.model.format import check_range
 from gwhist_server.rpc.documents import document
-from gwhist_server.text import parse_time
+from gwhist_server.times import parse_time
 
 _pairing = partial(Option, rich_help_panel="Who meets whom")
 _field = partial(Option, rich_help_panel="Who takes part")
@@ -54,7 +54,7 @@ def tournament(
     ] = None,
     name: Annotated[str | None, Option(metavar="TEXT", help="What to call it.")] = None,
     hidden: Annotated[
-        bool, Option("--hidden", help="Only the organiser sees it, until `gwhist reveal`.")
+        bool, Option("--hidden", help="Teams cannot see it, until `gwhist reveal`.")
     ] = False,
     jobs: Annotated[int | None, Option(help="Matches at once. Default: half the cores.")] = None,
     sandbox: Annotated[bool, Option("--sandbox", help="Sandbox bots named by path too.")] = False,

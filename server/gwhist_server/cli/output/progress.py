@@ -11,7 +11,8 @@ from gwhist_server.cli.output.console import complain, console, remark
 from gwhist_server.cli.output.standings import report
 from gwhist_server.model.format import Format
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import counted, duration
+from gwhist_server.text import counted
+from gwhist_server.times import duration
 
 _LINE_EVERY_S = 10
 

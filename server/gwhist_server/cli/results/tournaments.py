@@ -13,7 +13,7 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.model.format import Format
 from gwhist_server.rpc.descriptions import pairing_words
 from gwhist_server.rpc.documents import document, documents
-from gwhist_server.text import utc
+from gwhist_server.times import utc
 
 _Latest = Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")]
 

@@ -16,7 +16,7 @@ from gwhist_server.cli.output.console import say
 from gwhist_server.cli.target import Target, checked, open_client
 from gwhist_server.errors import BadInput
 from gwhist_server.rpc.descriptions import member_names
-from gwhist_server.text import utc
+from gwhist_server.times import utc
 
 
 def login(

@@ -17,17 +17,21 @@ def send(
 
 
 def report(name: str, response: pb.SubmitBotResponse, as_json: bool) -> Document:
-    accepted = response.HasField("bot")
     if response.problem:
         if response.log:
             remark(response.log.rstrip())
         complain(f"{name} was refused, and any earlier version stays. {response.problem}")
-    elif accepted and not as_json:
+    elif response.HasField("bot") and not as_json:
         known = "" if response.is_new else " (the same files as before)"
         team = f" for team {response.bot.team}" if response.bot.team else ""
         say(f"Entered {response.bot.name}{team}, version {response.bot.version}{known}.")
     for warning in response.warnings:
         remark(f"Warning for {name}: {warning}.")
+    return outcome_document(name, response)
+
+
+def outcome_document(name: str, response: pb.SubmitBotResponse) -> Document:
+    accepted = response.HasField("bot")
     return {
         "name": name,
         "accepted": accepted,

@@ -10,7 +10,7 @@ from gwhist_server.rating.solve import Floats, win_corrections
 _MEETINGS_IN_A_ROUND = 2
 
 
-def most_telling(
+def most_informative(
     places: Places,
     rivals: Sequence[int],
     able: Sequence[int],

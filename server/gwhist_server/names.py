@@ -1,0 +1,59 @@
+"""The names of bots and teams."""
+
+import re
+import unicodedata
+from pathlib import PureWindowsPath
+
+from gwhist_server.errors import BadInput
+from gwhist_server.text import one_line, printable, quoted
+
+_NAME_LENGTH = 32
+_TEAM_NAME_LENGTH = 64
+_NAME = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{_NAME_LENGTH - 1}}}")
+PARAMETERS_IN_A_NAME = re.compile(r"[A-Za-z0-9_.,=-]{1,50}")
+
+
+def check_bot_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise BadInput(
+            f"{quoted(name)} cannot be a bot's name: use 1 to {_NAME_LENGTH} letters, digits, "
+            "'-' and '_', starting with a letter or digit"
+        )
+    return name
+
+
+def check_guest_name(name: str) -> str:
+    """A bot that is named by path may have its parameters in its name."""
+    plain, _, parameters = name.partition("@")
+    check_bot_name(plain if PARAMETERS_IN_A_NAME.fullmatch(parameters) else name)
+    return name
+
+
+def names_of(name: str, label: str) -> set[str]:
+    """In lower case, what a user may call a bot that played under that name."""
+    plain = name.partition("@")[0]
+    return {one.lower() for one in (name, plain, f"{plain}@{label}")}
+
+
+def slug(file_stem: str) -> str:
+    """The nearest valid bot name: `Zoë's bot` gives `Zoe-s-bot`."""
+    plain = unicodedata.normalize("NFKD", file_stem).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall(r"[\w-]+", plain))
+    return words.lstrip("-_")[:_NAME_LENGTH] or "bot"
+
+
+def script_name(path: str) -> str:
+    """The last part of the path if it is a .py file's, for showing, and otherwise nothing."""
+    name = one_line(PureWindowsPath(path[-1000:]).name, 255)
+    return name if name.lower().endswith(".py") else ""
+
+
+def check_team_name(written: str) -> str:
+    """The name with its spaces and accents in one standard form."""
+    name = unicodedata.normalize("NFC", " ".join(written[:1000].split()))
+    if not 0 < len(name) <= _TEAM_NAME_LENGTH or printable(name) != name:
+        raise BadInput(
+            f"{quoted(written)} cannot be a team's name: use 1 to {_TEAM_NAME_LENGTH} characters, "
+            "none of them a control character"
+        )
+    return name

@@ -1,0 +1,31 @@
+"""Times and durations, as people type and read them."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from gwhist_server.errors import BadInput
+from gwhist_server.text import quoted
+
+
+def parse_time(written: str, what: str) -> datetime:
+    """Without an offset, it is in this machine's time zone."""
+    text = written.strip()
+    with suppress(ValueError, OverflowError):
+        if ":" in text:
+            return datetime.fromisoformat(text.upper()).astimezone()
+    raise BadInput(
+        f"{what} {quoted(text)} must have a date and a time, like 2030-01-31 23:59, "
+        "with an offset such as +01:00 unless it is in this machine's time zone"
+    )
+
+
+def utc(stored: str) -> str:
+    """A stored time, to the minute."""
+    return stored[:16].replace("T", " ")
+
+
+def duration(seconds: float) -> str:
+    minutes, hours = round(seconds / 60), seconds / 3600
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 120 else f"{hours:.1f} h"
