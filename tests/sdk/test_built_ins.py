@@ -63,6 +63,19 @@ def test_grandmaster_solves_nothing_in_stage_one_without_the_compiled_solver(mon
     assert all(game.is_over for game in play_match(Grandmaster(), Greedy(), 3, seed=1).games)
 
 
+def test_grandmaster_spends_its_fixed_work_on_the_close_cards():
+    rng, worth, tried = np.random.default_rng(1), np.array([-0.5, 0, 0.01, -0.6]), []
+
+    def values_of(cards):
+        tried.append(cards.tolist())
+        noise = rng.normal(0, 0.2, (len(cards), search.GUESSES))
+        return worth[cards, None] + noise - noise.mean(axis=1, keepdims=True)
+
+    assert search._best_in_rounds(np.zeros(4), values_of) == 2
+    assert tried == [[0, 1, 2, 3], *[[1, 2]] * 3]
+    assert sum(map(len, tried)) * search.GUESSES <= search.PLAY_OUTS
+
+
 def test_grandmaster_takes_turns_of_different_hands_under_one_number():
     rng, bot, observations = random.Random(1), Grandmaster(), []
     for rules in ("standard", "free"):
@@ -90,7 +103,7 @@ def test_their_versions_and_play_are_those_that_courses_mark_against():
         "counter": "bad1b2b3841d",
         "exact": "679d3591c337",
         "champion": "7387faea4842",
-        "grandmaster": "0dd41eaa2197",
+        "grandmaster": "0e2a2f00d4af",
     }
     plays = b"".join(bytes(g.plays) for g in play_match(Exact(), Counter(), 30, seed=1).games)
     assert hashlib.sha256(plays).hexdigest()[:12] == "47ba52553cb7"

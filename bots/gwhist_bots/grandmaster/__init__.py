@@ -1,4 +1,4 @@
-"""Reads the opponent's plays, and plays the end of stage one out with the champion's networks."""
+"""Reads the opponent's plays, and looks three tricks ahead with the champion's networks."""
 
 import numpy as np
 
