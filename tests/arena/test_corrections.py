@@ -7,6 +7,9 @@ import httpx
 import pytest
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.errors import Outage
+from gwhist_server.execution.local_pool import LocalPool
+from gwhist_server.store import teams, tournaments
 from gwhist_server.store.database import stored_time
 from gwhist_server.store.schema import entry_changes
 from gwhist_server.store.sqlite import SQLite
@@ -129,3 +132,24 @@ def test_a_tournament_in_play_goes_on_without_a_team_and_makes_up_for_it_later(h
     here.start("connect", "far.py", *server.as_team(token))
     played = server.finish(tournament)
     assert len(played) == 3 and all(one.rated and one.HasField("luck") for one in played)
+
+
+def test_a_tournament_goes_on_after_an_outage_that_stopped_a_correction(here, monkeypatch):
+    server = QuickServer(here)
+    server.submit(server.team("Blue"), "ace")
+    outage, field_of = Outage("the database cannot be used", "a test"), tournaments.field_of
+
+    def fail_once(*_):
+        monkeypatch.setattr(tournaments, "field_of", field_of)
+        raise outage
+
+    def fail_twice(*_):
+        monkeypatch.setattr(tournaments, "field_of", fail_once)
+        raise outage
+
+    with monkeypatch.context() as stalled:
+        stalled.setattr(LocalPool, "can_start", lambda *_: False)
+        stalled.setattr(teams, "set_disqualified", fail_twice)
+        playing = server.begin("ace", "random")
+        here.refused("team", "disqualify", "Blue", "--reason", "copied", status=1)
+    assert len(server.finish(playing)) == 1

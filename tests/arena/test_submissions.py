@@ -1,5 +1,6 @@
 """No submission is lost: not to a queue, another team, a restart or the arena's own trouble."""
 
+import asyncio
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ import httpx
 import pytest
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena import new_tournament, submissions
 from gwhist_server.arena.submissions import GRACE_S
 from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE
 from support.arena import FIRST_LEGAL, QuickServer, status_of, zipped
@@ -185,3 +187,54 @@ def test_a_team_has_only_so_many_waiting(here):
     calls = [send(server, token, "mine", gate.files) for _ in range(MAX_SUBMISSIONS_AT_ONCE)]
     wait_for_arrivals(server, len(calls))
     assert status_of(lambda: server.submit(token, "mine")) == "RESOURCE_EXHAUSTED"
+
+
+@pytest.fixture
+def held(here, monkeypatch):
+    """Blue's second version of ace has arrived, and its trial waits for `server.release`."""
+    server, gate, play_trial = QuickServer(here), threading.Event(), submissions.play_trial
+    server.team("Blue")
+    server.organiser.RemoveTeam(pb.RemoveTeamRequest(name="Blue"))
+    server.token = server.team("Blue")
+    server.first = server.submit(server.token, "ace").bot.version
+
+    async def wait_and_play(*arguments):
+        await asyncio.to_thread(gate.wait)
+        return await play_trial(*arguments)
+
+    def release():
+        gate.set()
+        return upload.result()
+
+    monkeypatch.setattr(submissions, "play_trial", wait_and_play)
+    with ThreadPoolExecutor() as pool:
+        upload = pool.submit(server.submit, server.token, "ace", {"bot.py": FIRST_LEGAL + "#"})
+        wait_for(lambda: list(server.data.glob("inbox/*/*.json")))
+        server.release = release
+        yield server
+        gate.set()
+
+
+def test_a_tournament_does_not_start_without_an_upload_that_has_arrived(here, held, monkeypatch):
+    with monkeypatch.context() as impatient:
+        impatient.setattr(new_tournament, "_TRIALS_WAIT_S", 0)
+        for field in (["ace", "random"], ["--against", "random"]):
+            assert "submissions of Blue" in here.refused("tournament", *field, status=1)
+        assert held.finish(held.begin("random", "greedy"))
+    with ThreadPoolExecutor() as pool:
+        starting = pool.submit(held.begin, "ace", "random")
+        second = held.release().bot.version
+    assert second in held.finish(starting.result())[0].versions
+
+
+@pytest.mark.parametrize("command", ["rollback", "withdraw"])
+def test_an_upload_gives_way_to_a_later_rollback_or_withdrawal(here, held, command):
+    is_rollback = command == "rollback"
+    here.run(command, "ace", *[held.first] * is_rollback, *held.as_team(held.token))
+    assert status_of(held.release) == "FAILED_PRECONDITION"
+    assert versions(held) == ({"ace": held.first} if is_rollback else {})
+
+
+def test_purging_an_earlier_team_of_its_name_leaves_an_upload_alone(held):
+    held.organiser.RemoveTeam(pb.RemoveTeamRequest(name="Blue", purge=True))
+    assert held.release().is_new

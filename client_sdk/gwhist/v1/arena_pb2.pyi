@@ -368,7 +368,7 @@ class Versus(_message.Message):
     def __init__(self, opponent: _Optional[str] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., win_rate: _Optional[float] = ..., interval: _Optional[_Iterable[float]] = ..., adjusted: _Optional[_Union[WinRate, _Mapping]] = ...) -> None: ...
 
 class Standing(_message.Message):
-    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults", "chance_first", "place_range", "versus")
+    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults", "chance_first", "place_range", "versus", "team_removed")
     PLACE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
@@ -383,6 +383,7 @@ class Standing(_message.Message):
     CHANCE_FIRST_FIELD_NUMBER: _ClassVar[int]
     PLACE_RANGE_FIELD_NUMBER: _ClassVar[int]
     VERSUS_FIELD_NUMBER: _ClassVar[int]
+    TEAM_REMOVED_FIELD_NUMBER: _ClassVar[int]
     place: int
     name: str
     team: str
@@ -397,7 +398,8 @@ class Standing(_message.Message):
     chance_first: float
     place_range: _containers.RepeatedScalarFieldContainer[int]
     versus: _containers.RepeatedCompositeFieldContainer[Versus]
-    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ..., chance_first: _Optional[float] = ..., place_range: _Optional[_Iterable[int]] = ..., versus: _Optional[_Iterable[_Union[Versus, _Mapping]]] = ...) -> None: ...
+    team_removed: bool
+    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ..., chance_first: _Optional[float] = ..., place_range: _Optional[_Iterable[int]] = ..., versus: _Optional[_Iterable[_Union[Versus, _Mapping]]] = ..., team_removed: _Optional[bool] = ...) -> None: ...
 
 class Tie(_message.Message):
     __slots__ = ("round", "bots", "seeds", "hands_won", "matches", "winner", "disqualified")

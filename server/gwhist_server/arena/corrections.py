@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
+from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -252,13 +254,21 @@ async def _correct(
                 done, reopened = await asyncio.to_thread(write, change)
                 to_play |= {one.id: one for one in reopened}
             finally:
-                for tournament in to_play.values():
-                    await resume(arena, tournament)
+                await _resume_each(arena, to_play.values())
         if not change.is_hidden:
             log.info("Correction by %s: %s, %s", done.by, done.action, done.subject)
         return pb.Correction(**done._asdict()), [pack_tournament(arena, t) for t in reopened]
 
     return await arena.tasks.run("a correction", correct())
+
+
+async def _resume_each(arena: Arena, stopped: Iterable[Tournament]) -> None:
+    """Waits out an outage. One that cannot be resumed keeps no other stopped."""
+    async with AsyncExitStack() as stack:
+        for tournament in stopped:
+            stack.push_async_callback(
+                arena.scheduler.outages.retry, partial(resume, arena, tournament)
+            )
 
 
 def _reopen(db: Connection, tournament_id: int) -> Tournament | None:

@@ -13,7 +13,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import is_late
 from gwhist_server.errors import ArenaError, Forbidden
 from gwhist_server.model.version import Version
-from gwhist_server.store import history, teams
+from gwhist_server.store import bots, history, teams
 from gwhist_server.store.database import stored_time
 from gwhist_server.store.history import Entry
 from gwhist_server.text import one_line
@@ -37,6 +37,7 @@ def note_done(
 ) -> None:
     entry = _entry(caller, action, late)._replace(bot=version.name, version=version.label)
     history.add(db, version.team_id, entry, log)
+    bots.note_change(db, version.name, caller.called_at)
 
 
 def note_refused(

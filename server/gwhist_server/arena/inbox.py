@@ -4,6 +4,8 @@ import json
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Set
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -63,25 +65,25 @@ class Inbox:
     def count(self, team_id: int | None) -> int:
         return self._open[team_id]
 
-    def discard(self, team: str) -> None:
-        """Those of a team's that were kept for the next start."""
+    def waiting(self) -> list[Submission]:
+        """Those that have arrived, in this run or an earlier one, oldest first."""
+        found = []
         for file in self._folder.glob(f"*/{_DETAILS}"):
-            details = json.loads(file.read_bytes())
-            if team.casefold() in (
-                details["team"].casefold(),
-                details["caller"]["team"].casefold(),
-            ):
-                shutil.rmtree(file.parent, ignore_errors=True)
+            with suppress(OSError, ValueError):  # It may have just been decided.
+                details = json.loads(file.read_bytes())
+                found.append(Submission(Caller(**details.pop("caller")), file.parent, **details))
+        return sorted(found, key=lambda submission: submission.caller.called_at)
+
+    def discard(self, team_ids: Set[int], name: str) -> None:
+        """Those kept for the next start that the teams sent, or the organiser for that name."""
+        for one in self.waiting():
+            if one.caller.team_id in team_ids or (name and one.team.casefold() == name.casefold()):
+                shutil.rmtree(one.folder, ignore_errors=True)
 
     def reopen(self) -> list[Submission]:
-        """Those that an earlier run left, oldest first. Unfinished uploads are removed."""
-        found = []
-        for folder in self._folder.glob("*"):
-            try:
-                details = json.loads((folder / _DETAILS).read_bytes())
-            except (OSError, ValueError):
-                shutil.rmtree(folder, ignore_errors=True)
-            else:
-                found.append(Submission(Caller(**details.pop("caller")), folder, **details))
+        """Those that an earlier run left. Unfinished uploads are removed."""
+        found = self.waiting()
+        for folder in {*self._folder.glob("*")} - {submission.folder for submission in found}:
+            shutil.rmtree(folder, ignore_errors=True)
         self._open.update(submission.caller.team_id for submission in found)
-        return sorted(found, key=lambda submission: submission.caller.called_at)
+        return found

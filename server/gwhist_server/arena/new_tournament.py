@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from dataclasses import replace
 
 from gwhist.v1 import arena_pb2 as pb
@@ -11,16 +12,18 @@ from gwhist_server.arena.field import check_seed
 from gwhist_server.arena.new_field import NewField
 from gwhist_server.arena.settings import MAX_MATCHES
 from gwhist_server.arena.tournaments import jobs_of, pack_tournament, schedule
-from gwhist_server.errors import BadInput
+from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.model.format import Format, check_range
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Status, Version, with_distinct_names
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.podium import MIN_MATCHES
 from gwhist_server.store import bots, tournaments
-from gwhist_server.text import check_line
+from gwhist_server.text import check_line, listed
 
 _MAX_NAME_CHARACTERS = 80
+_TRIALS_WAIT_S = 60
+_POLL_S = 0.2
 
 
 async def start_tournament(
@@ -43,6 +46,7 @@ async def start_tournament(
     if draft.cycles > 1 and draft.pairing in ("podium", "knockout"):
         raise BadInput(f"--cycles does not go with --{draft.pairing}: use more --hands")
     arena.play_lock.claim()
+    await _wait_for_submissions(arena, request)
 
     async def create_and_schedule() -> Tournament:
         async with arena.rescheduling:
@@ -53,6 +57,27 @@ async def start_tournament(
     # Once it is stored it must be played, even if the caller has gone.
     tournament = await arena.tasks.run("a new tournament", create_and_schedule())
     return pb.StartTournamentResponse(tournament=pack_tournament(arena, tournament))
+
+
+async def _wait_for_submissions(arena: Arena, request: pb.StartTournamentRequest) -> None:
+    """The field is fixed from the start, so an upload that has arrived must be decided first."""
+    names = {one.name.lower() for one in (*request.bots, *request.against) if not one.bundle}
+    takes_any = not request.bots or request.from_tournament
+    waiting = [
+        one
+        for one in await asyncio.to_thread(arena.inbox.waiting)
+        if takes_any or (one.name or one.file.stem).lower() in names
+    ]
+    give_up_at = time.monotonic() + (0 if arena.is_private else _TRIALS_WAIT_S)
+    while waiting := [one for one in waiting if one.folder.exists()]:
+        if time.monotonic() >= give_up_at:
+            senders = sorted({one.team or one.caller.team or "the organiser" for one in waiting})
+            remedy = "run `gwhist serve`, which tries them" if arena.is_private else "try again"
+            raise ArenaError(
+                f"submissions of {listed(senders)} have arrived but are not tried yet, and would "
+                f"be left out: {remedy}"
+            )
+        await asyncio.sleep(_POLL_S)
 
 
 def _pairing_named(request: pb.StartTournamentRequest) -> str:

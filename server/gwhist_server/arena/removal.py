@@ -58,6 +58,12 @@ def _to_purge(db: Connection, name: str) -> list[Team]:
                     f"team {team.name} is in tournament {one.id}, which is unfinished: let it "
                     "finish, cancel it, or disqualify the team"
                 )
+        for copy in erasure.versions_to_erase(db, team):
+            if copy.maker_id is None and copy.id in tournaments.awaited_versions(db, copy.bot_id):
+                raise ArenaError(
+                    f"{copy.name} would be erased too, as your copy of a bot of team {team.name}, "
+                    "and is in an unfinished tournament: let that finish, or cancel it"
+                )
     return found
 
 
@@ -66,6 +72,8 @@ async def _purge(arena: Arena, removed: list[Team], versions: list[Version]) -> 
         with arena.database.write() as db:
             for team in removed:
                 erasure.erase(db, team)
+            is_name_reused = teams.named(db, removed[0].name) is not None
+        arena.inbox.discard(team_ids, "" if is_name_reused else removed[0].name)
         arena.database.compact()
 
     # A match or a trial that is under way would leave a log or a build behind.
@@ -73,5 +81,4 @@ async def _purge(arena: Arena, removed: list[Team], versions: list[Version]) -> 
     while arena.scheduler.is_playing_any(ids) or any(map(arena.inbox.count, team_ids)):
         await asyncio.sleep(_POLL_S)
     await arena.cache.evict({one.bundle for one in versions})
-    arena.inbox.discard(removed[0].name)
     await asyncio.to_thread(erase)

@@ -70,6 +70,7 @@ class _Import:
             one.id: one.team_id if one.team_id in self._names else None for one in stored
         }
         self._in_use = set(self._team_of.values())
+        self._imported: set[int] = set()
 
     def run(self, request: pb.ImportRosterRequest) -> pb.ImportRosterResponse:
         before, people = self._team_of.copy(), [_checked(one.member) for one in request.entries]
@@ -89,9 +90,17 @@ class _Import:
 
     def _find(self, member: Member, *, is_name_unique: bool) -> int | None:
         found = self._directory.find(member, by_name=is_name_unique or not member.identifiers)
+        found = [key for key in found if not self._only_shares_an_email(key, member)]
         if len(found) > 1:
             raise BadInput(f"several students are known as {member}: add a column of emails or ids")
         return found[0] if found else None
+
+    def _only_shares_an_email(self, key: int, member: Member) -> bool:
+        """Two names in one roster are two students, even if they have one contact address."""
+        other = self._directory.members[key]
+        has_other_name = bool(member.name and other.name) and member.name_key != other.name_key
+        shared = member.identifiers & other.identifiers
+        return key in self._imported and has_other_name and shared == {member.email.casefold()}
 
     def _team_named(self, name: str) -> int:
         if name.casefold() not in self._ids:
@@ -116,6 +125,7 @@ class _Import:
         self._directory.put(known, member)
         self._team_of[known] = team_id
         self._in_use.add(team_id)
+        self._imported.add(known)
 
     def _response(
         self, team_ids: list[int | None], before: dict[int, int | None]

@@ -48,6 +48,7 @@ def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTour
             place=place,
             name=version.name,
             team=version.team,
+            team_removed=version.is_of_a_removed_team,
             version=version.label,
             chance_first=round(chance, 6),
             place_range=[min(best, place), max(worst, place)],

@@ -31,7 +31,7 @@ from gwhist_server.model.version import LABEL_LENGTH, Source, Version
 from gwhist_server.names import script_name, slug
 from gwhist_server.referee.clock import pace_warning
 from gwhist_server.scheduling.outages import RETRY_S
-from gwhist_server.store import bots, bundles, facts, teams, tournaments
+from gwhist_server.store import bots, bundles, teams, tournaments
 from gwhist_server.store.database import stored_time
 from gwhist_server.tasks import finish_in_thread
 
@@ -166,7 +166,8 @@ async def _try_and_enter(
         with arena.database.read() as db:
             _owner(arena, db, submission)
             is_taken_over = bots.is_abandoned(db, name)
-            same = None if is_taken_over else bots.labelled(db, name, digest[:LABEL_LENGTH])
+            label = _label(db, submission, digest)
+            same = None if is_taken_over else bots.labelled(db, name, label)
         return same is not None and (same.source, same.bundle) == (Source.SUBMITTED, digest)
 
     is_new = not await asyncio.to_thread(passed_before)
@@ -198,15 +199,23 @@ def _validate(
     return packed, bundle.pack(submission.file, packed, arena.host.limits, alone=True)
 
 
+def _label(db: Connection, submission: Submission, digest: str) -> str:
+    """A longer one keeps a team from taking over the results of files that the organiser ran."""
+    usual, longer = digest[:LABEL_LENGTH], digest[: LABEL_LENGTH + 1]
+    same = bots.labelled(db, submission.name, usual)
+    is_the_organisers = same and same.source == Source.PATH and not submission.caller.is_organiser
+    return longer if is_the_organisers or bots.labelled(db, submission.name, longer) else usual
+
+
 def _enter(arena: Arena, submission: Submission, digest: str, archive: IO[bytes]) -> Version:
-    caller, name, label = submission.caller, submission.name, digest[:LABEL_LENGTH]
+    caller, name = submission.caller, submission.name
     with arena.database.write() as db:
-        owner, last_began = _owner(arena, db, submission), f"submission_began {name.lower()}"
-        if caller.called_at < float(facts.get(db, last_began) or 0) <= time.time():
-            raise ArenaError(f"a later submission of {name} has been accepted, and stays")
-        facts.put(db, last_began, repr(caller.called_at))
+        owner = _owner(arena, db, submission)
+        if caller.called_at < bots.last_changed(db, name) <= time.time():
+            raise ArenaError(f"a later submission, rollback or withdrawal of {name} stands")
         bundles.save(db, digest, archive)
         bots.free_name(db, name)
+        label = _label(db, submission, digest)
         version = bots.add_version(
             db, name, label, Source.SUBMITTED, digest, owner, submission.script_name
         )

@@ -1,5 +1,6 @@
 """Each student's result in a tournament."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -31,13 +32,17 @@ class Marks:
             )
         self._teams = {team.name.casefold(): team for team in known.teams}
         self._best: dict[str, tuple[pb.Standing, int]] = {}
+        placed: set[tuple[str, bool]] = set()
         last_place = team_place = 0
         for row in results.standings:
             # A team that has since been removed or erased keeps its place, so that no other moves.
             owner = row.name if row.name.startswith(ERASED_PREFIX) else row.team
-            if owner and owner not in self._best:
-                team_place = team_place if row.place == last_place else len(self._best) + 1
-                self._best[owner], last_place = (row, team_place), row.place
+            if owner and (owner, row.team_removed) not in placed:
+                placed.add((owner, row.team_removed))
+                team_place = team_place if row.place == last_place else len(placed)
+                last_place = row.place
+                if not row.team_removed:
+                    self._best[owner] = row, team_place
         self._benchmarks = [one.opponent for row in results.standings[:1] for one in row.versus]
         people = [(team.name, one) for team in known.teams for one in team.members or [pb.Member()]]
         people += [("", one) for one in known.without_team]
@@ -64,8 +69,14 @@ class Marks:
         added: list[list[Any]] = [
             [f"gwhist_{n}" if n in roster.headings else n for n in self.columns]
         ]
+        people = {member for row in roster.rows for member in row.members}
+        namesakes = Counter(member.name_key for member in people)
         for row in roster.rows:
-            keys = [key for member in row.members for key in self._people.find(member)]
+            keys = [
+                key
+                for member in row.members
+                for key in self._people.find(member, by_name=namesakes[member.name_key] == 1)
+            ]
             seen.update(keys)
             teams = {team for team, _ in keys} or self._team_named_in(row, column)
             if len(teams) == 1:

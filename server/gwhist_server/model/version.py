@@ -67,6 +67,11 @@ class Version:
         return self.is_current and self.status == Status.ENTRANT and not self.disqualified
 
     @property
+    def is_of_a_removed_team(self) -> bool:
+        """Only removing a team parts it from its bots' names."""
+        return self.maker_id not in (None, self.team_id)
+
+    @property
     def can_play(self) -> bool:
         return not self.disqualified and self.source != Source.ERASED
 

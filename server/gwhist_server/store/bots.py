@@ -18,6 +18,7 @@ from sqlalchemy import (
 )
 
 from gwhist_server.model.version import Source, Status, Version
+from gwhist_server.store import facts
 from gwhist_server.store.database import insert_row, now
 from gwhist_server.store.schema import bots, entry_changes, teams, versions
 
@@ -126,7 +127,7 @@ def make_current(db: Connection, version: Version) -> None:
 def enter(
     db: Connection, version: Version, source: Source, team_id: int | None, at: str = ""
 ) -> Version:
-    """Make it an entrant's current version. A version first seen by path is the team's from now."""
+    """Make it an entrant's current version. One first seen by path is the team's from now."""
     _update_bot(db, version, current_version_id=version.id, status=Status.ENTRANT, team_id=team_id)
     insert_row(db, entry_changes, bot_id=version.bot_id, version_id=version.id, at=at or now())
     change = update(versions).where(versions.c.id == version.id)
@@ -137,6 +138,19 @@ def enter(
 def withdraw(db: Connection, version: Version) -> None:
     _update_bot(db, version, status=Status.WITHDRAWN)
     insert_row(db, entry_changes, bot_id=version.bot_id, version_id=None, at=now())
+
+
+def last_changed(db: Connection, name: str) -> float:
+    """When the call began that last submitted, rolled back or withdrew it, as `time.time` gives."""
+    return float(facts.get(db, change_fact(name)) or 0)
+
+
+def note_change(db: Connection, name: str, began: float) -> None:
+    facts.put(db, change_fact(name), repr(began))
+
+
+def change_fact(name: str) -> str:
+    return f"submission_began {name.lower()}"
 
 
 def withdraw_team(db: Connection, team_id: int) -> None:

@@ -42,7 +42,7 @@ def erase(db: Connection, team: Team) -> None:
         _scrub_column(db, schema.corrections, column, scrub)
     for table in (schema.members, schema.history):
         db.execute(delete(table).where(table.c.team_id == team.id))
-    facts = [f"submission_began {name.lower()}" for name in names]
+    facts = list(map(bots.change_fact, names))
     db.execute(delete(schema.facts).where(schema.facts.c.name.in_(facts)))
     db.execute(
         update(schema.teams).where(schema.teams.c.id == team.id).values(name="", extension="")
