@@ -65,3 +65,11 @@ def test_a_name_alone_gives_no_mark_to_namesakes(here):
     printed = here.run("marks", 1, "--roster", "grades.csv")
     assert [row["team"] for row in csv.DictReader(io.StringIO(printed.stdout))] == ["", "", "Red"]
     assert "cannot tell who they are: Ann Lee" in printed.stderr
+
+
+def test_a_withdrawn_bot_is_called_so_in_marks_and_ratings(here, server):
+    server.submit(server.team("Blue"), "ace")
+    here.run("withdraw", "ace")
+    server.finish(server.begin("greedy", "random"))
+    assert [mark["note"] for mark in here.json("marks", 1)] == ["withdrew"]
+    assert "It is withdrawn" in here.run("ratings", "ace").stdout

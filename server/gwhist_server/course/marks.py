@@ -112,8 +112,10 @@ class Marks:
             note = "no team"
         elif team.disqualified:
             note = "disqualified"
+        elif team.bots:
+            note = "not in this tournament"
         else:
-            note = "not in this tournament" if team.bots else "entered nothing"
+            note = "withdrew" if team.last_submission.version else "entered nothing"
         return mark | {"note": "; ".join(filter(None, (note, self._state)))}
 
 

@@ -85,7 +85,7 @@ def notices(results: pb.GetTournamentResponse) -> Iterator[str]:
         yield "It is hidden from teams and spectators, and unrated, until it is revealed."
     if results.matches_struck:
         struck = counted(results.matches_struck, "match", "matches")
-        yield f"Left out, as voided or of a disqualified team: {struck}."
+        yield f"Left out, as voided, played again or of a disqualified team: {struck}."
 
 
 def podium_words(results: pb.GetTournamentResponse) -> str:
@@ -119,8 +119,9 @@ def import_summary(
 ) -> Iterator[str]:
     if column is None:
         named = [h for h, role in zip(roster.headings, roster.roles, strict=True) if role]
-        yield f"No column of teams, so each student is one. Used: {listed([*map(quoted, named)])}."
-        yield "Each team has its student's name, which whoever may see the results will see."
+        used = listed([*map(quoted, named)])
+        yield f"No column of teams, so each student is one, unless in one already. Used: {used}."
+        yield "A new team has its student's name, which whoever may see the results will see."
     else:
         yield f"The teams are from the column {quoted(roster.headings[column])}."
     new = sum(one.is_new for one in done.teams)

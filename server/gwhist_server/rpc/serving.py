@@ -92,7 +92,7 @@ async def serving(
         stack.callback(folder.endpoint_file.unlink, missing_ok=True)
         with arena.tasks.stopping_on_failure():
             yield Addresses(address, local.address)
-        log.info("Stopping. Matches in progress will be played again.")
+        log.info("Stopping. Any matches in progress will be played again.")
 
 
 async def _build_server(arena: Arena, metrics: Metrics) -> grpc.aio.Server:

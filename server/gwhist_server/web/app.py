@@ -82,9 +82,12 @@ def _explain(request: Request, error: Exception) -> Response:
     status, message = _describe(error)
     context, path = RequestContext(request), request.url.path
     if status == 401 and context.token:
-        message = "your sign-in has ended, because its token was replaced or removed"
+        if "authorization" not in request.headers:
+            message = "your sign-in has ended, because its token was replaced or removed"
         context.forget_session()
-    elif status == 401 and not path.startswith("/api/"):
+    elif status == 401 and path.startswith(("/api/", "/metrics")):
+        message = "the organiser has closed the results: send `Authorization: Bearer TOKEN`"
+    elif status == 401:
         is_private = path.startswith(("/team", "/organiser")) or path.endswith("/logs")
         message = (
             "this needs a token"
@@ -92,7 +95,7 @@ def _explain(request: Request, error: Exception) -> Response:
             else "the organiser shows results only to those signed in"
         )
     if path.startswith(("/api/", "/play/", "/metrics")):
-        return JSONResponse({"error": _describe(error)[1]}, status)
+        return JSONResponse({"error": message}, status)
     # A form is never sent again: the way on is the page that it was on.
     query = f"?{request.url.query}" * bool(request.url.query)
     is_form = request.method == "POST"

@@ -83,6 +83,8 @@ def print_bot(bot: pb.GetBotResponse) -> None:
         ),
         f"Versions of {bot.name}" + (f" (team {bot.team})" if bot.team else ""),
     )
+    if bot.status in ("withdrawn", "disqualified"):
+        say(f"It is {bot.status}, and not on the leaderboard.", "bold")
     if is_split:
         say(
             "No chain of matches links these groups, so their ratings do not compare: "
