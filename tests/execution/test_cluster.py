@@ -1,9 +1,11 @@
 """Matches on a real Dask scheduler and real workers."""
 
+import asyncio
 import random
 import shutil
 import signal
 import socket
+from unittest import mock
 
 import psutil
 import trustme
@@ -156,3 +158,17 @@ def test_what_a_worker_lacks_is_not_held_against_a_bot(here):
     assert f"did not start on worker {address_of(worker)}" in result.stderr
     (match,) = here.json("matches")
     assert (match["outcome"], match["faults"]) == ("played", [])
+
+
+async def test_a_task_that_is_given_up_is_released_and_dasks_own_wait_is_not_cancelled():
+    class Pending(asyncio.Future):
+        def release(self):
+            self.set_exception(RuntimeError("released"))
+
+    link, pending = connection.Connection("127.0.0.1:1", None, None, None), Pending()
+    link._client = mock.Mock(**{"submit.return_value": pending})
+    task = asyncio.create_task(link.run_task("a worker", max, b""))
+    await asyncio.sleep(0)
+    task.cancel()
+    await asyncio.wait([task])
+    assert task.cancelled() and str(pending.exception()) == "released"

@@ -104,8 +104,12 @@ class Connection:
         """On that worker and no other. If this is cancelled, so is the task."""
         key = f"gwhist-match-{uuid.uuid4().hex}"
         future = self._client.submit(function, order, key.encode(), key=key, workers=[worker])
+        # Cancelled while it looks for a lost result, Dask leaves a task to log a traceback.
+        waiting = asyncio.ensure_future(future)
+        waiting.add_done_callback(lambda _: waiting.cancelled() or waiting.exception())
         try:
-            return await future
+            await asyncio.wait([waiting])
+            return waiting.result()
         finally:
             future.release()
 
