@@ -52,10 +52,13 @@ def percent(values):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("opponents", nargs="*", help="default: all four")
     parser.add_argument("--seed", type=int, default=7100)
     parser.add_argument("--share", type=float, default=1, help="of the usual number of hands")
     options = parser.parse_args()
     for seed, (opponent, rules, usual) in enumerate(MATCHES, start=options.seed):
+        if options.opponents and opponent.__name__.lower() not in options.opponents:
+            continue
         hands = max(2, round(usual * options.share))
         bot = Timed(hands)
         won, adjusted = results(bot, opponent(), rules, hands, seed)

@@ -45,7 +45,6 @@ def measure(here, runs):
             f"bots {server}",
         ),
         ("no pydantic", IMPORTS.format("pydantic.type_adapter"), COMMAND, f"bots {server}"),
-        ("no filelock", IMPORTS.format("filelock"), COMMAND, f"bots {server}"),
         ("no numpy", IMPORTS.format("numpy"), COMMAND, "matches --data local"),
         ("no Alembic", IMPORTS.format("alembic.command"), COMMAND, "matches --data absent"),
         ("a bot's stand-in modules", NO_STAND_INS, BOT, "--module gwhist_bots.greedy"),

@@ -9,7 +9,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would spin on bots' cores.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-    # With the freeze below, this saves 19% of `gwhist ratings` (scripts/bench startup).
+    # With the freeze below, this saves 25% of `gwhist ratings` (scripts/bench startup).
     gc.set_threshold(50_000)
     try:
         from gwhist_server.cli.app import run

@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 _POLL_S = 0.05
 
 
 def lock(file: Path, wait_s: float = -1) -> AbstractContextManager[object]:
     """Entering it raises TimeoutError after `wait_s`. By default it waits for ever."""
-    from filelock import FileLock  # Late, as it would be 10% of a command sent to a server.
-
     return FileLock(file, timeout=wait_s, thread_local=False)
 
 

@@ -73,7 +73,7 @@ def _chances(
     field: Sequence[Version], ranked: Sequence[Version], tally: Tally
 ) -> dict[int, tuple[float, int, int]]:
     """Each one's chance of being the best, and its range of places."""
-    from gwhist_server.rating.places import Places  # Late, as numpy is 15% of `gwhist matches`.
+    from gwhist_server.rating.places import Places  # Late, as numpy is 10% of `gwhist matches`.
 
     rivals = [one.id for one in ranked if may_place(one, tally)] or [one.id for one in ranked]
     if not rivals:
