@@ -209,7 +209,7 @@ def held(here, monkeypatch):
     monkeypatch.setattr(submissions, "play_trial", wait_and_play)
     with ThreadPoolExecutor() as pool:
         upload = pool.submit(server.submit, server.token, "ace", {"bot.py": FIRST_LEGAL + "#"})
-        wait_for(lambda: list(server.data.glob("inbox/*/*.json")))
+        wait_for_arrivals(server, 1)
         server.release = release
         yield server
         gate.set()

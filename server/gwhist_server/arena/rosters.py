@@ -1,7 +1,6 @@
 """Importing a roster: teams are added, and members are added or moved."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncIterator
 from itertools import count
 
@@ -12,7 +11,7 @@ from gwhist_server.arena.access import Caller, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
-from gwhist_server.model.member import Directory, Member
+from gwhist_server.model.member import Directory, Member, unique_names
 from gwhist_server.names import check_team_name
 from gwhist_server.store import members, teams
 from gwhist_server.text import check_line
@@ -74,10 +73,10 @@ class _Import:
 
     def run(self, request: pb.ImportRosterRequest) -> pb.ImportRosterResponse:
         before, people = self._team_of.copy(), [_checked(one.member) for one in request.entries]
-        namesakes = Counter(one.name_key for one in set(people))
+        unique = unique_names(people)
         team_ids = []
         for entry, member in zip(request.entries, people, strict=True):
-            known = self._find(member, is_name_unique=namesakes[member.name_key] == 1)
+            known = self._find(member, is_name_unique=member.name_key in unique)
             team_id = self._team_of[known] if known else None
             if entry.team:
                 team_id = self._team_named(check_team_name(entry.team))

@@ -1,6 +1,5 @@
 """Each student's result in a tournament."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.roster import Roster, Row
 from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.model.member import Directory, Member
+from gwhist_server.model.member import Directory, Member, unique_names
 from gwhist_server.model.version import ERASED_PREFIX
 
 Mark = dict[str, Any]
@@ -69,13 +68,12 @@ class Marks:
         added: list[list[Any]] = [
             [f"gwhist_{n}" if n in roster.headings else n for n in self.columns]
         ]
-        people = {member for row in roster.rows for member in row.members}
-        namesakes = Counter(member.name_key for member in people)
+        unique = unique_names(member for row in roster.rows for member in row.members)
         for row in roster.rows:
             keys = [
                 key
                 for member in row.members
-                for key in self._people.find(member, by_name=namesakes[member.name_key] == 1)
+                for key in self._people.find(member, by_name=member.name_key in unique)
             ]
             seen.update(keys)
             teams = {team for team, _ in keys} or self._team_named_in(row, column)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -51,6 +51,12 @@ class Member:
         old_login = [self.login] * _differ(self.login, new.login)
         ids = tuple(dict.fromkeys([*self.ids, *new.ids, *old_login]))
         return Member(new.name or self.name, new.email or self.email, new.login or self.login, ids)
+
+
+def unique_names(people: Iterable[Member]) -> set[str]:
+    """The name keys that only one of them has, and by which that one may be looked up."""
+    namesakes = Counter(one.name_key for one in set(people))
+    return {key for key, count in namesakes.items() if count == 1}
 
 
 class Directory(Generic[_Key]):

@@ -81,19 +81,10 @@ def _metrics(context: Context) -> Response:
 def _explain(request: Request, error: Exception) -> Response:
     status, message = _describe(error)
     context, path = RequestContext(request), request.url.path
-    if status == 401 and context.token:
-        if "authorization" not in request.headers:
-            message = "your sign-in has ended, because its token was replaced or removed"
-        context.forget_session()
-    elif status == 401 and path.startswith(("/api/", "/metrics")):
-        message = "the organiser has closed the results: send `Authorization: Bearer TOKEN`"
-    elif status == 401:
-        is_private = path.startswith(("/team", "/organiser")) or path.endswith("/logs")
-        message = (
-            "this needs a token"
-            if is_private
-            else "the organiser shows results only to those signed in"
-        )
+    if status == 401:
+        message = _why_unauthenticated(context, message)
+        if context.token:
+            context.forget_session()
     if path.startswith(("/api/", "/play/", "/metrics")):
         return JSONResponse({"error": message}, status)
     # A form is never sent again: the way on is the page that it was on.
@@ -103,6 +94,19 @@ def _explain(request: Request, error: Exception) -> Response:
     return context.page(
         "error.html", status, code=status, message=message, page=page, is_form=is_form
     )
+
+
+def _why_unauthenticated(context: RequestContext, arenas_reason: str) -> str:
+    path = context.request.url.path
+    if context.token and "authorization" in context.request.headers:
+        return arenas_reason
+    if context.token:
+        return "your sign-in has ended, because its token was replaced or removed"
+    if path.startswith(("/api/", "/metrics")):
+        return "the organiser has closed the results: send `Authorization: Bearer TOKEN`"
+    if path.startswith(("/team", "/organiser")) or path.endswith("/logs"):
+        return "this needs a token"
+    return "the organiser shows results only to those signed in"
 
 
 def _describe(error: Exception) -> tuple[int, str]:
