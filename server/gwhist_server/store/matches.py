@@ -29,24 +29,16 @@ from gwhist_server.store.schema import matches, records, tournaments
 
 _SIDES = matches.c.first_id, matches.c.second_id
 _IS_HIDDEN = func.coalesce(tournaments.c.hidden, false())
-_PAIRS = {
-    "version_ids": ("first_id", "second_id"),
-    "points": ("first_points", "second_points"),
-    "hands_won": ("first_won", "second_won"),
-    "rated_wins": ("first_rated_wins", "second_rated_wins"),
-    "cpu_s": ("first_cpu_s", "second_cpu_s"),
-    "wall_s": ("first_wall_s", "second_wall_s"),
-}
-"""The fields of Result that have a column for each side."""
-_RESULTS = select(
-    *matches.c["id", "outcome", "faults", "rated", "tournament_id", "kind", "rules", "key_hash"],
-    *matches.c["note", "finished_at", "luck", "luck_sums", "voided", "cycle", "replayed_cycle"],
-    *(matches.c[name] for pair in _PAIRS.values() for name in pair),
-    counting.IN_STANDINGS.label("counts"),
-    _IS_HIDDEN.label("is_hidden"),
-    (func.coalesce(tournaments.c.state, "") == State.VOIDED).label("tournament_voided"),
+_RESULTS = select(  # In the order in which `_result` unpacks them.
+    *matches.c["id", "first_id", "second_id", "outcome", "first_points", "second_points"],
+    *matches.c["first_won", "second_won", "first_rated_wins", "second_rated_wins", "faults"],
+    *matches.c["rated", "cycle", "tournament_id", "kind", "rules", "key_hash", "note"],
+    *matches.c["finished_at", "luck", "luck_sums", "voided", "replayed_cycle"],
+    counting.IN_STANDINGS,
+    _IS_HIDDEN,
+    func.coalesce(tournaments.c.state, "") == State.VOIDED,
+    *matches.c["first_cpu_s", "second_cpu_s", "first_wall_s", "second_wall_s"],
 ).outerjoin_from(matches, tournaments)
-_COLUMN_NAMES = _RESULTS.selected_columns.keys()
 
 
 def add(db: Connection, match: Match, record: Record) -> int:
@@ -155,17 +147,41 @@ def get(db: Connection, match_id: int) -> Result | None:
 
 
 def _result(row: Row[*tuple[Any, ...]]) -> Result:
-    columns = dict(zip(_COLUMN_NAMES, row, strict=True))
-    faults, sums = columns.pop("faults"), columns.pop("luck_sums")
-    cycle, replayed_cycle = columns.pop("cycle"), columns.pop("replayed_cycle")
-    for field, (first, second) in _PAIRS.items():
-        columns[field] = columns.pop(first), columns.pop(second)
+    # By position: a dict for each row would add 0.7 s to reading 45,000 results.
+    (
+        match_id, first_id, second_id, outcome, first_points, second_points,
+        first_won, second_won, first_rated_wins, second_rated_wins, faults,
+        rated, cycle, tournament_id, kind, rules, key_hash, note,
+        finished_at, luck, luck_sums, voided, replayed_cycle,
+        counts, is_hidden, tournament_voided,
+        first_cpu_s, second_cpu_s, first_wall_s, second_wall_s,
+    ) = row  # fmt: skip
+    is_replayed = replayed_cycle is not None
     return Result(
-        faults=[] if faults == "[]" else [Fault(**fault) for fault in json.loads(faults)],
-        luck_sums=sums and LuckSums(*json.loads(sums)),
-        round=cycle if replayed_cycle is None else replayed_cycle,
-        is_replayed=replayed_cycle is not None,
-        **columns,
+        match_id,
+        (first_id, second_id),
+        outcome,
+        (first_points, second_points),
+        (first_won, second_won),
+        (first_rated_wins, second_rated_wins),
+        [] if faults == "[]" else [Fault(**fault) for fault in json.loads(faults)],
+        rated,
+        replayed_cycle if is_replayed else cycle,
+        tournament_id,
+        kind,
+        rules,
+        key_hash,
+        note,
+        finished_at,
+        luck,
+        luck_sums and LuckSums(*json.loads(luck_sums)),
+        voided,
+        is_replayed,
+        counts,
+        is_hidden,
+        tournament_voided,
+        (first_cpu_s, second_cpu_s),
+        (first_wall_s, second_wall_s),
     )
 
 
