@@ -3,8 +3,8 @@ from contextlib import suppress
 
 import pytest
 
-from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.tasks import Supervisor, cancel_and_wait
+from gwhist_server.concurrency.tasks import Supervisor, cancel_and_wait
+from gwhist_server.model.errors import ArenaError, BadInput
 from support.scheduling import now
 
 

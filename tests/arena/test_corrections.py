@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import Outage
 from gwhist_server.execution.local_pool import LocalPool
+from gwhist_server.model.errors import Outage
 from gwhist_server.store import teams, tournaments
 from gwhist_server.store.database import stored_time
 from gwhist_server.store.schema import entry_changes

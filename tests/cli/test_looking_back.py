@@ -9,7 +9,7 @@ import pytest
 
 from gwhist import Card, Game
 from gwhist_server.analysis.verify import verify
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from support.processes import GWHIST
 
 pytestmark = pytest.mark.xdist_group("looking back")

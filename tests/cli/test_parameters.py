@@ -3,8 +3,8 @@
 import pytest
 
 from gwhist_server.cli.parameters import name_with, parse_parameters
-from gwhist_server.errors import BadInput
-from gwhist_server.names import check_guest_name
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import check_guest_name
 from support.arena import QuickServer
 
 TUNED = """

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from gwhist_server.arena.settings import load_settings
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 
 
 def saved(tmp_path, text):

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from gwhist_server.course.roster import read_roster
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.member import Member
 
 

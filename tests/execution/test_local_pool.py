@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from gwhist.v1.referee_pb2 import PlayRequest, Ready
-from gwhist_server.errors import Outage
 from gwhist_server.execution import local_pool
 from gwhist_server.execution.executor import RemoteSides
 from gwhist_server.execution.local_pool import LocalPool
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.version import Source, Version

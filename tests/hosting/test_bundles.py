@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gwhist_server.errors import BadInput
 from gwhist_server.hosting import bundle
 from gwhist_server.hosting.requirements import parse_requirements
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import Limits
 from support.arena import FIRST_LEGAL, zipped
 

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from gwhist_server.errors import Outage
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.version import Source, Version
 from support.arena import FIRST_LEGAL, zipped
 

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from gwhist_server.errors import Outage
 from gwhist_server.hosting.child import Child, ChildFailed
+from gwhist_server.model.errors import Outage
 from support.processes import wait_for
 
 

@@ -6,10 +6,10 @@ import time
 
 import pytest
 
+from gwhist_server.concurrency.waiting import MAX_SLOWDOWN, wait_fairly
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Timing
 from gwhist_server.referee.clock import Clock, pace_warning
-from gwhist_server.waiting import MAX_SLOWDOWN, wait_fairly
 
 EARLY, LATE = [0.0999] * 13 + [0] * 13, [0] * 13 + [0.0999] * 13
 

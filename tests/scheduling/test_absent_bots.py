@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from gwhist_server.errors import Outage
+from gwhist_server.model.errors import Outage
 from gwhist_server.referee.link import Postponed
 from support.scheduling import MATCH_S, WAIT_S, World, bot, now, remote
 

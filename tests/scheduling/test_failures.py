@@ -8,8 +8,8 @@ from itertools import combinations
 
 import pytest
 
-from gwhist_server.errors import DatabaseDamaged, Outage
 from gwhist_server.execution.executor import MatchFailed, TryAgain
+from gwhist_server.model.errors import DatabaseDamaged, Outage
 from gwhist_server.pairing.knockout import Knockout
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.referee.link import Postponed

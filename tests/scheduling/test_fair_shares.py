@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from support.scheduling import MATCH_S, World, bot, now, remote
 
 FIELD = [bot(n) for n in range(1, 5)]

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 import psycopg
 import pytest
 
-from gwhist_server.errors import ArenaError, BadInput, Outage
+from gwhist_server.model.errors import ArenaError, BadInput, Outage
 from gwhist_server.scheduling import outages
 from gwhist_server.store import facts
 from gwhist_server.store.postgres import Postgres

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import DatabaseDamaged
+from gwhist_server.model.errors import DatabaseDamaged
 from gwhist_server.store import bots
 from gwhist_server.store.sqlite import SQLite
 from support.arena import Server

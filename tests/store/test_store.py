@@ -18,7 +18,7 @@ from gwhist_server.arena.access import LOCAL_ORGANISER
 from gwhist_server.arena.quotas import Quotas
 from gwhist_server.arena.scheduler_store import SchedulerStore
 from gwhist_server.arena.settings import Settings
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import Format
 from gwhist_server.model.limits import CHUNK_BYTES
 from gwhist_server.model.match import Match, MatchKind

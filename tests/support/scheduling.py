@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import asynccontextmanager
 from itertools import count
 
+from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match, Result
 from gwhist_server.model.record import Hand, Outcome, Record
@@ -15,7 +16,6 @@ from gwhist_server.pairing.round_robin import RoundRobin
 from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.scheduling.attempts import RemoteLimits
 from gwhist_server.scheduling.scheduler import Scheduler
-from gwhist_server.tasks import cancel_and_wait
 
 MATCH_S, WAIT_S = 10, 120
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field, PlainValidator
 
 from gwhist import Card, Game, IllegalPlay
-from gwhist_server.errors import ArenaError
+from gwhist_server.files.validation import validated
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import (
     RECORD_VERSION,
@@ -18,7 +19,6 @@ from gwhist_server.model.record import (
     seat_of,
 )
 from gwhist_server.referee.deals import deal
-from gwhist_server.validation import validated
 
 _Side = Literal[0, 1]
 _Item = TypeVar("_Item")

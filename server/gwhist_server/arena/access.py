@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from gwhist_server.errors import ArenaError, Forbidden, Unauthenticated
-from gwhist_server.text import one_line
+from gwhist_server.model.errors import ArenaError, Forbidden, Unauthenticated
+from gwhist_server.model.text import one_line
 
 _NO_TOKEN = "this needs a token: give --token, set GWHIST_TOKEN, or run `gwhist login`"
 

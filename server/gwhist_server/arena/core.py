@@ -24,14 +24,14 @@ from gwhist_server.arena.live_settings import LiveSettings
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import Quotas
 from gwhist_server.arena.settings import Audience, Settings
-from gwhist_server.errors import Unauthenticated
+from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.execution.executor import Executor
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
+from gwhist_server.model.errors import Unauthenticated
 from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store import facts, sessions, staff, teams
 from gwhist_server.store.database import Database
-from gwhist_server.tasks import Supervisor
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,16 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import check_can_run
 from gwhist_server.arena.tournaments import pack_tournament, resume, tally_of
-from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.names import names_of
+from gwhist_server.model.text import check_line, quoted
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Source, Version
-from gwhist_server.names import names_of
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Fixture
 from gwhist_server.store import bots, corrections, counting, teams, tournaments
 from gwhist_server.store.corrections import Correction
 from gwhist_server.store.database import now
-from gwhist_server.text import check_line, quoted
 
 _MAX_REASON_CHARACTERS = 1_000
 _MAX_BY_CHARACTERS = 80

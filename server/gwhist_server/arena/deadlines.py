@@ -7,10 +7,10 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.times import parse_time, utc
 from gwhist_server.store import teams
 from gwhist_server.store.database import stored_time
-from gwhist_server.times import parse_time, utc
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.results import describe_match
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import seat_of

@@ -12,11 +12,11 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import check_deadline
 from gwhist_server.arena.history import note_done, noting_refusal
-from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound
+from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
+from gwhist_server.model.names import check_bot_name, slug
+from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Status, Version
-from gwhist_server.names import check_bot_name, slug
 from gwhist_server.store import bots, teams
-from gwhist_server.text import quoted
 
 _NAMES_FOR_EACH_BOT = 10
 """Withdrawn bots keep their names, so those need a limit too."""

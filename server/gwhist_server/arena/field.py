@@ -11,13 +11,13 @@ from gwhist_bots import BUILT_INS
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.built_ins import built_in_digest
 from gwhist_server.hosting.sandbox import sandbox_problem
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.names import check_guest_name, script_name
+from gwhist_server.model.text import quoted
 from gwhist_server.model.version import LABEL_LENGTH, Source, Status, Version
-from gwhist_server.names import check_guest_name, script_name
 from gwhist_server.store import bots, bundles
-from gwhist_server.text import quoted
 
 _MAX_SEED_CHARACTERS = 200
 

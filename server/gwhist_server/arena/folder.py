@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from gwhist_server.errors import ArenaError
-from gwhist_server.locks import lock
+from gwhist_server.concurrency.locks import lock
+from gwhist_server.model.errors import ArenaError
 
 _LOCK_WAIT_S = 0.5
 

@@ -11,12 +11,12 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, log_refusal
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import is_late
-from gwhist_server.errors import ArenaError, Forbidden
+from gwhist_server.model.errors import ArenaError, Forbidden
+from gwhist_server.model.text import one_line
 from gwhist_server.model.version import Version
 from gwhist_server.store import bots, history, teams
 from gwhist_server.store.database import stored_time
 from gwhist_server.store.history import Entry
-from gwhist_server.text import one_line
 
 _PAGE = 1_000
 

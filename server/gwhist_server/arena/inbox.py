@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.folder import write_private
-from gwhist_server.errors import OverLimit
+from gwhist_server.model.errors import OverLimit
 from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE
 
 _DETAILS = "submission.json"

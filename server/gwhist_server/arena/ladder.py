@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import runnable
-from gwhist_server.errors import ArenaError, Unavailable
+from gwhist_server.model.errors import ArenaError, Unavailable
 from gwhist_server.model.version import Version
 from gwhist_server.rating.model import Groups
 

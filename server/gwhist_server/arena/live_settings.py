@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gwhist_server.arena.settings import Settings, load_settings
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 
 LIVE_KEYS = "deadline", "results", "ladder", "join_code"
 _SETTLE_S = 1

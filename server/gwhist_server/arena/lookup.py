@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from gwhist_server.arena.access import Caller
-from gwhist_server.errors import BadInput, NotFound
+from gwhist_server.model.errors import BadInput, NotFound
 from gwhist_server.model.match import Result
+from gwhist_server.model.names import check_team_name
+from gwhist_server.model.text import quoted
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Version
-from gwhist_server.names import check_team_name
 from gwhist_server.store import bots, matches, teams, tournaments
 from gwhist_server.store.teams import Team
-from gwhist_server.text import quoted
 
 
 def number(text: str) -> int:

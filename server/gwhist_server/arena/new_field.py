@@ -14,16 +14,16 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import as_run_for, choose, is_built_in, named
 from gwhist_server.arena.tournaments import tally_of
-from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.format import check_range
+from gwhist_server.model.text import quoted
+from gwhist_server.model.times import parse_time
 from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Source, Status, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.store import bots, tournaments
 from gwhist_server.store.database import stored_time
-from gwhist_server.text import quoted
-from gwhist_server.times import parse_time
 
 MAX_BOTS = 1_000
 

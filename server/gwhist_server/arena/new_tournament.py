@@ -12,14 +12,14 @@ from gwhist_server.arena.field import check_seed
 from gwhist_server.arena.new_field import NewField
 from gwhist_server.arena.settings import MAX_MATCHES
 from gwhist_server.arena.tournaments import jobs_of, pack_tournament, schedule
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import Format, check_range
+from gwhist_server.model.text import check_line, listed
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Status, Version, with_distinct_names
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.podium import MIN_MATCHES
 from gwhist_server.store import bots, tournaments
-from gwhist_server.text import check_line, listed
 
 _MAX_NAME_CHARACTERS = 80
 _TRIALS_WAIT_S = 60

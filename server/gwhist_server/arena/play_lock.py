@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from gwhist_server.arena.folder import DataFolder, write_private
-from gwhist_server.locks import is_locked
+from gwhist_server.concurrency.locks import is_locked
 from gwhist_server.store.database import Database
 from gwhist_server.store.postgres import Postgres
 

@@ -10,7 +10,7 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.results import describe_match
-from gwhist_server.errors import BadInput, Forbidden, OverLimit
+from gwhist_server.model.errors import BadInput, Forbidden, OverLimit
 from gwhist_server.model.format import MAX_PRACTICE_HANDS, check_range, rules_named
 from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.version import Version

@@ -5,8 +5,8 @@ import time
 from collections import defaultdict, deque
 
 from gwhist_server.arena.settings import Settings
-from gwhist_server.errors import OverLimit
-from gwhist_server.times import duration
+from gwhist_server.model.errors import OverLimit
+from gwhist_server.model.times import duration
 
 TRIALS_AT_ONCE = 4
 _CONNECTIONS_A_MINUTE_FOR_EACH_BOT = 30

@@ -10,7 +10,7 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.boards import Board
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import Unavailable
+from gwhist_server.model.errors import Unavailable
 from gwhist_server.model.format import rules_named
 from gwhist_server.model.version import Status, Version
 from gwhist_server.rating.model import Skill

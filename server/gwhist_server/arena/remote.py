@@ -13,11 +13,11 @@ from gwhist_server.arena import entrants
 from gwhist_server.arena.access import Caller, logging_refusal, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import check_deadline
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Version
 from gwhist_server.referee.link import Link
 from gwhist_server.store import bots, tournaments
-from gwhist_server.text import quoted
 
 _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}")
 

@@ -9,10 +9,10 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
+from gwhist_server.model.names import check_team_name
 from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Version
-from gwhist_server.names import check_team_name
 from gwhist_server.store import bots, erasure, teams, tournaments
 from gwhist_server.store.teams import Team
 

@@ -11,15 +11,15 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError, BadInput, Forbidden, NotFound
+from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.luck import UNITS_IN_A_HAND
 from gwhist_server.model.match import Result
+from gwhist_server.model.names import names_of
 from gwhist_server.model.record import dealer_of
+from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Version, with_distinct_names
-from gwhist_server.names import names_of
 from gwhist_server.referee.deals import deal
 from gwhist_server.store import bots, matches
-from gwhist_server.text import quoted
 
 _PAGE = 500
 _OUTCOMES = Words(pb.Outcome)

@@ -9,12 +9,12 @@ from sqlalchemy import Connection
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.access import Caller, new_token, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Directory, Member, unique_names
-from gwhist_server.names import check_team_name
+from gwhist_server.model.names import check_team_name
+from gwhist_server.model.text import check_line
 from gwhist_server.store import members, teams
-from gwhist_server.text import check_line
 
 _MAX_CHARACTERS = 320
 _MAX_IDS = 20

@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.store import bots, counting, matches, tournaments
 from gwhist_server.store.database import Database
-from gwhist_server.tasks import finish_in_thread
 
 _Result = TypeVar("_Result")
 

@@ -5,7 +5,7 @@ import secrets
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.access import Caller, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import Forbidden
+from gwhist_server.model.errors import Forbidden
 from gwhist_server.store import sessions
 
 

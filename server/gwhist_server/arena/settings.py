@@ -11,11 +11,11 @@ from typing import Annotated, Any
 from annotated_types import Interval
 
 from gwhist._rules import RULES
-from gwhist_server.errors import BadInput
+from gwhist_server.files.validation import from_toml, validated
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import MAX_BANK_S, MAX_MOVE_MS, Format
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.times import parse_time
-from gwhist_server.validation import from_toml, validated
+from gwhist_server.model.times import parse_time
 
 MAX_JOBS = 1_000
 MAX_MATCHES = 500_000

@@ -5,9 +5,9 @@ import logging
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.access import Caller, new_token, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import BadInput, NotFound
+from gwhist_server.model.errors import BadInput, NotFound
+from gwhist_server.model.text import check_line, quoted
 from gwhist_server.store import staff
-from gwhist_server.text import check_line, quoted
 
 _MAX_NAME_CHARACTERS = 64
 

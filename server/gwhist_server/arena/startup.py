@@ -19,7 +19,7 @@ from gwhist_server.arena.quotas import TRIALS_AT_ONCE, Quotas
 from gwhist_server.arena.rating_process import RatingProcess, rate_here
 from gwhist_server.arena.scheduler_store import SchedulerStore
 from gwhist_server.arena.settings import Settings
-from gwhist_server.errors import ArenaError
+from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.execution.cluster.connection import Connection
 from gwhist_server.execution.cluster.executor import ClusterExecutor
 from gwhist_server.execution.cores import default_jobs
@@ -28,13 +28,13 @@ from gwhist_server.execution.local_pool import LocalPool
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import BACKGROUND
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.scheduling.attempts import RemoteLimits
 from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store import bundles
 from gwhist_server.store.database import Database
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
-from gwhist_server.tasks import Supervisor
 
 log = logging.getLogger(__name__)
 

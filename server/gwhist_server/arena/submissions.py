@@ -23,17 +23,24 @@ from gwhist_server.arena.deadlines import check_deadline
 from gwhist_server.arena.field import require_sandbox
 from gwhist_server.arena.inbox import Submission
 from gwhist_server.arena.trial import play_trial
-from gwhist_server.errors import ArenaError, BadInput, Forbidden, OverLimit, Unavailable, outage_in
+from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.hosting import bundle
+from gwhist_server.model.errors import (
+    ArenaError,
+    BadInput,
+    Forbidden,
+    OverLimit,
+    Unavailable,
+    outage_in,
+)
 from gwhist_server.model.limits import MB
+from gwhist_server.model.names import script_name, slug
 from gwhist_server.model.version import LABEL_LENGTH, Source, Version
-from gwhist_server.names import script_name, slug
 from gwhist_server.referee.clock import pace_warning
 from gwhist_server.scheduling.outages import RETRY_S
 from gwhist_server.store import bots, bundles, teams, tournaments
 from gwhist_server.store.database import stored_time
-from gwhist_server.tasks import finish_in_thread
 
 GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""

@@ -12,12 +12,12 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import deadline_with
 from gwhist_server.arena.history import pack_entry
 from gwhist_server.arena.quotas import VISITORS
-from gwhist_server.errors import BadInput, Forbidden
-from gwhist_server.names import check_team_name
+from gwhist_server.model.errors import BadInput, Forbidden
+from gwhist_server.model.names import check_team_name
+from gwhist_server.model.text import quoted
 from gwhist_server.store import bots, facts, history, members, teams
 from gwhist_server.store.database import stored_time
 from gwhist_server.store.teams import Team
-from gwhist_server.text import quoted
 
 MAX_TEAMS_AT_ONCE = 10_000
 

@@ -15,14 +15,14 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import check_can_run
 from gwhist_server.arena.settings import MAX_JOBS
-from gwhist_server.errors import ArenaError, NotFound, Outage
+from gwhist_server.model.errors import ArenaError, NotFound, Outage
 from gwhist_server.model.format import check_range
+from gwhist_server.model.text import counted
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Status, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.store import bots, counting, matches, tournaments
-from gwhist_server.text import counted
 
 _MIN_WATCH_S = 0.1
 _MAX_WATCH_S = 1.0

@@ -8,8 +8,8 @@ from typing import IO
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import BadInput, OverLimit
 from gwhist_server.hosting import bundle
+from gwhist_server.model.errors import BadInput, OverLimit
 from gwhist_server.model.limits import MAX_UPLOAD_S, MB
 from gwhist_server.store import bundles
 

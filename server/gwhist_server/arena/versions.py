@@ -9,10 +9,10 @@ from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.deadlines import check_deadline
 from gwhist_server.arena.history import note_done, noting_refusal
-from gwhist_server.errors import BadInput, NotFound
+from gwhist_server.model.errors import BadInput, NotFound
+from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Version
 from gwhist_server.store import bots, bundles
-from gwhist_server.text import quoted
 
 log = logging.getLogger(__name__)
 

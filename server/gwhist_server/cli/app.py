@@ -14,8 +14,8 @@ import typer
 import gwhist
 from gwhist._internal.session import ConnectionRefused
 from gwhist_server.cli.output.console import complain
-from gwhist_server.errors import ArenaError
-from gwhist_server.text import quoted
+from gwhist_server.model.errors import ArenaError
+from gwhist_server.model.text import quoted
 
 _USAGE_STATUSES = ("INVALID_ARGUMENT", "NOT_FOUND")
 

@@ -14,14 +14,14 @@ from typing import IO, NamedTuple
 from gwhist.v1.arena_pb2 import BotChoice, GetIdentityRequest, UploadBundleRequest
 from gwhist_bots import BUILT_INS
 from gwhist_server.cli.parameters import Parameters, name_with, parse_parameters
-from gwhist_server.errors import BadInput, NotFound
 from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
 from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
+from gwhist_server.model.errors import BadInput, NotFound
 from gwhist_server.model.limits import Limits
+from gwhist_server.model.names import script_name, slug
+from gwhist_server.model.text import printable, quoted
 from gwhist_server.model.version import Source, Version
-from gwhist_server.names import script_name, slug
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import printable, quoted
 
 # Without an arena, these only stop a slip, such as naming a home folder.
 LARGEST = Limits(unpacked_mb=4_096, files=100_000)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gwhist._internal.wire import RULES
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import Format
 
 

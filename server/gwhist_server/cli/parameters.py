@@ -5,9 +5,9 @@ import hashlib
 import json
 import re
 
-from gwhist_server.errors import BadInput
-from gwhist_server.names import PARAMETERS_IN_A_NAME
-from gwhist_server.text import quoted
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import PARAMETERS_IN_A_NAME
+from gwhist_server.model.text import quoted
 
 Parameters = dict[str, bool | int | float | str | None]
 

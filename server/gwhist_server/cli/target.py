@@ -22,10 +22,10 @@ from gwhist_server.arena.folder import DataFolder, Endpoint, login_file
 from gwhist_server.arena.settings import Settings, load_settings
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import remark
-from gwhist_server.errors import ArenaError, BadInput, NotFound
-from gwhist_server.locks import is_locked
+from gwhist_server.concurrency.locks import is_locked
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.text import database_label
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import database_label
 
 _PROBE_S = 10
 _POLL_S = 0.1

@@ -6,10 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 from gwhist_server.course.hand_ins import HandIn
-from gwhist_server.errors import BadInput
 from gwhist_server.hosting import bundle
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import Limits
-from gwhist_server.text import listed
+from gwhist_server.model.text import listed
 
 _RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")
 _BOT_CLASS = re.compile(rb"(?m)^class \w+\(.*Bot\b")

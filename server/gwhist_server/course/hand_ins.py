@@ -10,11 +10,11 @@ from pathlib import Path
 import yaml
 
 from gwhist_server.course.owners import Owners
-from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.bundle_files import is_junk
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.limits import MB
 from gwhist_server.model.member import Member, words_of
-from gwhist_server.text import one_line
+from gwhist_server.model.text import one_line
 
 # What platforms put between the sender and the file's own name.
 _PREFIXES = [

@@ -6,7 +6,7 @@ from typing import Any
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.roster import Roster, Row
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.member import Directory, Member, unique_names
 from gwhist_server.model.version import ERASED_PREFIX
 

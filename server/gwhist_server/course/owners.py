@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
-from gwhist_server.errors import BadInput, NotFound
+from gwhist_server.model.errors import BadInput, NotFound
 from gwhist_server.model.member import Directory, Member, words_of
-from gwhist_server.names import slug
-from gwhist_server.text import listed, quoted
+from gwhist_server.model.names import slug
+from gwhist_server.model.text import listed, quoted
 
 _NO_TEAM = ""
 

@@ -9,11 +9,11 @@ from functools import cached_property
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.columns import PLAIN_TEAM_HEADINGS, Role, member_number, plain, role_of
 from gwhist_server.course.sheets import Sheet, sheets_in
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Member
-from gwhist_server.names import check_team_name
-from gwhist_server.text import check_line, listed, quoted
+from gwhist_server.model.names import check_team_name
+from gwhist_server.model.text import check_line, listed, quoted
 
 NO_COLUMN = "none"
 """As the column of teams: each student is one."""

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gwhist_server.csv_writer import csv_text
-from gwhist_server.errors import BadInput
+from gwhist_server.files.csv_writer import csv_text
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MB
-from gwhist_server.text import one_line
+from gwhist_server.model.text import one_line
 
 MAX_MB = 5
 _MAX_UNPACKED_MB = 50

@@ -12,7 +12,6 @@ from dataclasses import replace
 import grpc
 
 from gwhist.v1.referee_pb2 import Hello
-from gwhist_server.errors import Unauthenticated
 from gwhist_server.hosting.bot_process import bot_launch
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cleanup import scratch_folder
@@ -20,6 +19,7 @@ from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import CannotRun, Launched, Priority, launch
 from gwhist_server.hosting.remedies import remedy_for
 from gwhist_server.hosting.sandbox import BOT_FOLDER
+from gwhist_server.model.errors import Unauthenticated
 from gwhist_server.model.record import FaultKind
 from gwhist_server.model.version import Version
 from gwhist_server.referee.lines import LineAdapter

@@ -11,7 +11,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
-from gwhist_server.errors import Outage, outage_in
 from gwhist_server.execution.cores import default_jobs
 from gwhist_server.execution.executor import MatchFailed, RemoteSides
 from gwhist_server.execution.match_runner import luck_in_worker, run_in_worker, run_match
@@ -19,6 +18,7 @@ from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.host import Host
+from gwhist_server.model.errors import Outage, outage_in
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record

@@ -5,12 +5,12 @@ import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager, suppress
 
-from gwhist_server.errors import ArenaError
 from gwhist_server.execution.cores import two_free_cores
 from gwhist_server.execution.hosted_bot import HostedBot
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import Priority
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import FaultKind, Hand, Record
 from gwhist_server.referee.deals import draw_key

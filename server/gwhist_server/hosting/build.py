@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from gwhist_server.errors import BadInput
+from gwhist_server.concurrency.tasks import finish_in_thread
+from gwhist_server.concurrency.waiting import wait_fairly
 from gwhist_server.hosting import bundle
 from gwhist_server.hosting.bundle_files import safe_parts
 from gwhist_server.hosting.host import Host
@@ -21,10 +22,9 @@ from gwhist_server.hosting.requirements import (
     remove_what_the_sdk_needs,
 )
 from gwhist_server.hosting.sandbox import BOT_FOLDER, scratch_mount
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MB, Limits
 from gwhist_server.model.version import Version
-from gwhist_server.tasks import finish_in_thread
-from gwhist_server.waiting import wait_fairly
 
 # The build works on a copy in a file system of fixed size, and its result leaves as a tar stream,
 # so it never writes to the arena's disk. Links are replaced by what they point to; one that

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import IO
 
 from gwhist._internal.loader import PARAMETERS_FILE
-from gwhist_server.errors import BadInput
 from gwhist_server.hosting.bundle_files import (
     Member,
     Members,
@@ -22,6 +21,7 @@ from gwhist_server.hosting.bundle_files import (
 )
 from gwhist_server.hosting.manifest import Manifest, read_manifest
 from gwhist_server.hosting.scripts import mend_script
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import CHUNK_BYTES, Limits
 
 

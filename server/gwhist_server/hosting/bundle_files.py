@@ -14,10 +14,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from gwhist_server.errors import BadInput
 from gwhist_server.hosting.python_source import imported_neighbours
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MB, Limits
-from gwhist_server.text import one_line, quoted
+from gwhist_server.model.text import one_line, quoted
 
 _LEFT_OUT = frozenset(
     {

@@ -12,14 +12,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO
 
-from gwhist_server.errors import DISK_FULL, Outage, outage_in
+from gwhist_server.concurrency.locks import lock_when_free
+from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting.build import Build, BuildFailed, build
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.manifest import Manifest
-from gwhist_server.locks import lock_when_free
+from gwhist_server.model.errors import DISK_FULL, Outage, outage_in
 from gwhist_server.model.limits import MB
 from gwhist_server.model.version import Source, Version
-from gwhist_server.tasks import finish_in_thread
 
 ReadBundle = Callable[[str], Iterable[bytes]]
 """Gives the zip file with that digest, in pieces. It is called on a thread."""

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from typing import IO, Any
 
-from gwhist_server.errors import ArenaError, outage_in
+from gwhist_server.model.errors import ArenaError, outage_in
 
 STOP_S = 5
 _LENGTH_BYTES = 8

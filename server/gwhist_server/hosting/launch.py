@@ -18,7 +18,7 @@ from gwhist_server.hosting.cpu_meter import CpuMeter
 from gwhist_server.hosting.process import OnOutput, Process, describe_exit, running
 from gwhist_server.hosting.sandbox import STARTED, Sandbox
 from gwhist_server.model.limits import MB
-from gwhist_server.text import quoted
+from gwhist_server.model.text import quoted
 
 _MEMORY_POLL_S = 0.1
 _PYTHON_SETTINGS = {

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from gwhist_server.errors import BadInput
+from gwhist_server.files.validation import from_toml
 from gwhist_server.hosting.python_source import check_classes
-from gwhist_server.names import check_bot_name
-from gwhist_server.text import quoted
-from gwhist_server.validation import from_toml
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import check_bot_name
+from gwhist_server.model.text import quoted
 
 _MAX_MANIFEST_BYTES = 64 * 1024
 

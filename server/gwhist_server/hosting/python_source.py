@@ -8,7 +8,7 @@ from typing import IO
 
 from gwhist._internal.bot_imports import can_be_a_bots_own
 from gwhist._internal.loader import describe_wrong_count
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 
 _MAX_BYTES_TO_PARSE = 256 * 1024
 _HOLD_NO_BOT = {*sys.stdlib_module_names, "gwhist", "numpy"}

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from gwhist_server.errors import BadInput
-from gwhist_server.text import quoted
-from gwhist_server.validation import decoded
+from gwhist_server.files.validation import decoded
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import quoted
 
 PACKAGES_FOLDER = ".gwhist-packages"
 

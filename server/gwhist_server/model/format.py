@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from gwhist._internal.wire import RULES
 from gwhist.v1 import game_pb2
-from gwhist_server.errors import BadInput
-from gwhist_server.text import counted
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import counted
 
 MAX_HANDS = 100_000
 MAX_PRACTICE_HANDS = 200

@@ -16,9 +16,9 @@ from gwhist.v1.referee_pb2 import (
     Ready,
 )
 from gwhist_server.model.record import FaultKind
+from gwhist_server.model.text import quoted
 from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import MAX_STRAY_MESSAGES, Forfeit
-from gwhist_server.text import quoted
 
 MAX_LINE_BYTES = 1024
 _NAMES = {0: ""} | {int(card): str(card) for card in DECK}

@@ -19,8 +19,8 @@ from gwhist.v1.referee_pb2 import (
     Ready,
     Welcome,
 )
+from gwhist_server.concurrency.waiting import Meter, wait_fairly
 from gwhist_server.model.record import FaultKind
-from gwhist_server.waiting import Meter, wait_fairly
 
 # Late answers are innocent, but a flood of them would take the referee's time from other bots.
 MAX_STRAY_MESSAGES = 100

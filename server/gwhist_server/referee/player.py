@@ -9,11 +9,11 @@ from gwhist._internal.wire import FAULT_KINDS, VERDICTS, pack_view
 from gwhist.v1.referee_pb2 import Answer, HandEnd, MatchEnd, MatchStart, PlayResponse
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Fault, FaultKind, Hand, Record, Timing, hash_of
+from gwhist_server.model.text import one_line
 from gwhist_server.referee.clock import Clock
 from gwhist_server.referee.deals import rng_seed
 from gwhist_server.referee.link import Forfeit, Link
 from gwhist_server.referee.tables import Table
-from gwhist_server.text import one_line
 
 _MAX_LOGGED_FAULTS = 10
 _TRACE_CHARACTERS = 8_000

@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 
 from gwhist._internal.channel import FROM_ARENA
 from gwhist.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.referee.link import Link
 
 SERVICE_NAME = "gwhist.v1.RefereeService"

@@ -9,8 +9,8 @@ from gwhist._game import view_of
 from gwhist._observation import View
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import FaultKind, Hand, seat_of
+from gwhist_server.model.text import one_line
 from gwhist_server.referee.deals import deal
-from gwhist_server.text import one_line
 
 
 @dataclass(slots=True)

@@ -41,7 +41,7 @@ from gwhist_server.arena import (
 )
 from gwhist_server.arena.access import Caller, logging_refusal
 from gwhist_server.arena.core import Arena
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.referee.service import token_of
 
 SERVICE = arena_pb2.DESCRIPTOR.services_by_name["ArenaService"]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.roster import Roster
 from gwhist_server.model.member import Member
+from gwhist_server.model.text import counted, listed, quoted
 from gwhist_server.rpc.documents import document
-from gwhist_server.text import counted, listed, quoted
 
 CHANCES = "Best is a bot's chance of being the strongest; Range is its place, give or take (95%)."
 POINTS_AND_RATING = (

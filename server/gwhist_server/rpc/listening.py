@@ -9,8 +9,8 @@ import grpc
 
 from gwhist._internal.channel import is_local
 from gwhist_server.arena.settings import DEFAULT_WEB, Settings
-from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.text import quoted
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.text import quoted
 
 # As a certificate names the kinds of key that gRPC's clients accept: RSA, P-256 and P-384.
 _KEY_KINDS = [

@@ -18,9 +18,9 @@ import grpc
 from gwhist_server.arena.folder import DataFolder, Endpoint
 from gwhist_server.arena.settings import Settings
 from gwhist_server.arena.startup import open_arena
+from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.referee.service import SERVER_OPTIONS
 from gwhist_server.rpc.arena_service import add_arena
-from gwhist_server.tasks import cancel_and_wait
 
 _Value = TypeVar("_Value")
 

@@ -27,8 +27,8 @@ from gwhist_server.arena.standings import get_tournament
 from gwhist_server.arena.startup import open_arena
 from gwhist_server.arena.submissions import resume_submissions
 from gwhist_server.arena.tournaments import resume_all
-from gwhist_server.errors import NotFound
 from gwhist_server.hosting.sandbox import sandbox_problem
+from gwhist_server.model.errors import NotFound
 from gwhist_server.referee import service
 from gwhist_server.rpc.arena_service import SERVICE, add_arena
 from gwhist_server.rpc.listening import credentials_for, listen

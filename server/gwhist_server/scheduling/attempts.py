@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from gwhist_server.errors import Outage
 from gwhist_server.execution.executor import Executor, MatchFailed, RemoteSides, TryAgain
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.record import Outcome, Record, unplayed
+from gwhist_server.model.text import one_line
 from gwhist_server.referee.link import Link, Postponed
 from gwhist_server.referee.player import Entry
 from gwhist_server.scheduling.outages import RETRY_S, Outages
 from gwhist_server.scheduling.queue import PendingMatch
 from gwhist_server.scheduling.store import Store
-from gwhist_server.text import one_line
 
 MAX_FAILURES = 3
 MAX_POSTPONEMENTS = 3

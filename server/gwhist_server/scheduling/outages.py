@@ -5,9 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from gwhist_server.errors import DatabaseDamaged, Outage, outage_in
+from gwhist_server.model.errors import DatabaseDamaged, Outage, outage_in
+from gwhist_server.model.text import one_line
 from gwhist_server.scheduling.queue import Clock
-from gwhist_server.text import one_line
 
 RETRY_S = 1.0
 STALL_S = 10.0

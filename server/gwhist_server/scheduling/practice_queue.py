@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
 from gwhist_server.scheduling.queue import Capacity, Clock, PendingMatch

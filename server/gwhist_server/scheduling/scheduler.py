@@ -7,8 +7,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from gwhist_server.errors import Outage
+from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.execution.executor import Executor
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Outcome
 from gwhist_server.model.tournament import Tournament
@@ -23,7 +24,6 @@ from gwhist_server.scheduling.practice_queue import PracticeQueue
 from gwhist_server.scheduling.queue import Capacity, Clock, MatchQueue, PendingMatch
 from gwhist_server.scheduling.store import Store
 from gwhist_server.scheduling.tournament_queue import TournamentQueue
-from gwhist_server.tasks import cancel_and_wait
 
 _TICK_S = 0.25
 _CHECK_STORE_S = 2.0

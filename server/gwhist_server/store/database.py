@@ -10,9 +10,9 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine, Table, insert, inspect, select, text
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
-from gwhist_server.errors import ArenaError, BadInput, Outage
+from gwhist_server.model.errors import ArenaError, BadInput, Outage
+from gwhist_server.model.text import one_line
 from gwhist_server.store.schema import metadata
-from gwhist_server.text import one_line
 
 REVISIONS = ("v1", "v2", "v3", "v4", "v5", "v6")
 """Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, update
 
+from gwhist_server.model.text import printable
 from gwhist_server.store.database import insert_row
 from gwhist_server.store.schema import history, teams
-from gwhist_server.text import printable
 
 
 class Entry(NamedTuple):

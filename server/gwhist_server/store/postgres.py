@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, create_engine, event, exists, func, make_url, select, text
 from sqlalchemy.exc import DBAPIError
 
-from gwhist_server.errors import DISK_FULL, ArenaError, Outage
+from gwhist_server.model.errors import DISK_FULL, ArenaError, Outage
+from gwhist_server.model.text import database_label
 from gwhist_server.store.database import Database, copy_rows
 from gwhist_server.store.schema import metadata
 from gwhist_server.store.sqlite import SQLite
-from gwhist_server.text import database_label
 
 # Advisory locks belong to a whole database, and each of its schemas can hold an arena.
 _WRITE_LOCK = text("SELECT pg_advisory_xact_lock(hashtext('gwhist'), hashtext(current_schema()))")

@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from gwhist_server.errors import DISK_FULL, DatabaseDamaged, Outage
-from gwhist_server.locks import lock
+from gwhist_server.concurrency.locks import lock
+from gwhist_server.model.errors import DISK_FULL, DatabaseDamaged, Outage
 from gwhist_server.store import sqlite_file
 from gwhist_server.store.database import Database, create_tables
 

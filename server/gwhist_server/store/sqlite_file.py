@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from gwhist_server.errors import DatabaseDamaged
+from gwhist_server.model.errors import DatabaseDamaged
 
 _HEADER_BYTES = 100
 

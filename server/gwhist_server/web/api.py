@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from gwhist._internal.channel import Access
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import NotFound
+from gwhist_server.model.errors import NotFound
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.rpc.documents import (
     Document,

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 import gwhist
 from gwhist._internal.channel import Access
 from gwhist.v1.arena_pb2 import GetMetricsRequest
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.web import api, organiser, play, results, sign_in, team
 from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.context import Context, RequestContext

@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 
 from gwhist._internal.channel import check_token
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import ArenaError, BadInput, Forbidden
+from gwhist_server.model.errors import ArenaError, BadInput, Forbidden
 from gwhist_server.rpc.client import Client
 from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.links import SiteLinks

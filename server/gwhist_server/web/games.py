@@ -9,9 +9,10 @@ from gwhist import Card, Observation
 from gwhist._internal.wire import FAULT_KINDS, unpack_view
 from gwhist.deduce import known_cards
 from gwhist.v1.referee_pb2 import Answer, PlayRequest, PlayResponse, Ready
-from gwhist_server.errors import ArenaError, BadInput, OverLimit
+from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.host import Host
+from gwhist_server.model.errors import ArenaError, BadInput, OverLimit
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.version import Source, Version
@@ -19,7 +20,6 @@ from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.player import Entry
 from gwhist_server.rpc.documents import Document
-from gwhist_server.tasks import cancel_and_wait
 
 _MAX_THINK_S = 600
 _IDLE_S = 120

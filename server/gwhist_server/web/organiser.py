@@ -13,11 +13,11 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.marks import Marks
 from gwhist_server.course.roster import read_roster
 from gwhist_server.course.sheets import with_columns
-from gwhist_server.csv_writer import csv_text
-from gwhist_server.errors import ArenaError, Forbidden, NotFound, Unauthenticated
-from gwhist_server.names import slug
+from gwhist_server.files.csv_writer import csv_text
+from gwhist_server.model.errors import ArenaError, Forbidden, NotFound, Unauthenticated
+from gwhist_server.model.names import slug
+from gwhist_server.model.text import quoted
 from gwhist_server.rpc.descriptions import import_summary
-from gwhist_server.text import quoted
 from gwhist_server.web.context import CSRF_FIELD, Context, RequestContext, is_signed_out, reason_for
 from gwhist_server.web.organiser_actions import ACTIONS
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.game_pb2 import Format
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import quoted
+from gwhist_server.model.times import utc
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import quoted
-from gwhist_server.times import utc
 
 Typed = Mapping[str, str]
 

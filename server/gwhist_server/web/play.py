@@ -7,8 +7,8 @@ from fastapi.responses import JSONResponse
 
 from gwhist import Card
 from gwhist_bots import BUILT_INS
-from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.text import quoted
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.text import quoted
 from gwhist_server.web.context import Context, CsrfField, RequestContext
 from gwhist_server.web.games import Games, VisitorGame
 

@@ -7,10 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gwhist._internal.wire import FAULT_KINDS, RULES
 from gwhist_server.model.format import Format
+from gwhist_server.model.text import counted, percent, printable
+from gwhist_server.model.times import duration, utc
 from gwhist_server.rpc import descriptions
 from gwhist_server.rpc.documents import document, score_of
-from gwhist_server.text import counted, percent, printable
-from gwhist_server.times import duration, utc
 from gwhist_server.web import charts, wording
 from gwhist_server.web.links import Links
 

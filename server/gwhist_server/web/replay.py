@@ -7,7 +7,7 @@ from gwhist._internal.wire import FAULT_KINDS, RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.tricks import deal_of
 from gwhist_server.analysis.verify import verify
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.rpc.documents import Document, record_document
 from gwhist_server.web.links import HANDS_ON_A_PAGE
 

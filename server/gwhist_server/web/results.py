@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import NotFound
+from gwhist_server.model.errors import NotFound
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.web.api import Rules
 from gwhist_server.web.context import Context, reason_for

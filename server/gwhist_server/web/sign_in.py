@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.web.context import Context, CsrfField, RequestContext, reason_for
 
 _Field = Annotated[str, Form()]

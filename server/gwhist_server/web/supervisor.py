@@ -10,12 +10,12 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from gwhist_server.arena.settings import Settings
-from gwhist_server.errors import ArenaError
+from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.launch import BACKGROUND
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.rpc.listening import split_address, web_address, why_not
 from gwhist_server.rpc.serving import Addresses
-from gwhist_server.tasks import Supervisor
 from gwhist_server.web.config import SiteConfig
 
 _RESTART_S = 1

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
-from gwhist_server.errors import Unauthenticated
+from gwhist_server.model.errors import Unauthenticated
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.rpc.client import Client
 from gwhist_server.web.context import Context, CsrfField, RequestContext, is_signed_out, reason_for

@@ -11,9 +11,9 @@ from starlette.datastructures import FormData, UploadFile
 
 from gwhist._internal.channel import Access
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.errors import OverLimit
 from gwhist_server.hosting.bundle import chunks_of
 from gwhist_server.hosting.cleanup import temporary_root
+from gwhist_server.model.errors import OverLimit
 from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE, MAX_UPLOAD_S
 from gwhist_server.rpc.client import Client
 from gwhist_server.web.context import CSRF_FIELD, RequestContext

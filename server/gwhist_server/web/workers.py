@@ -11,9 +11,9 @@ import grpc
 
 from gwhist._internal.channel import Access
 from gwhist_server.analysis.review import review_document
-from gwhist_server.errors import ArenaError, Unavailable
 from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.launch import BACKGROUND
+from gwhist_server.model.errors import ArenaError, Unavailable
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import record_document
 from gwhist_server.web.links import HANDS_ON_A_PAGE

@@ -13,20 +13,20 @@ from gwhist_server.cli.author.local_bot import built_in_named
 from gwhist_server.cli.bot_argument import Packed, packed, path_in
 from gwhist_server.cli.output.console import print_json, say
 from gwhist_server.cli.target import Target
-from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.requirements import parse_requirements
 from gwhist_server.hosting.sandbox import sandbox_problem
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
+from gwhist_server.model.text import counted
 from gwhist_server.model.version import Source, Version
 from gwhist_server.referee.clock import pace_warning
 from gwhist_server.rpc.documents import Document
-from gwhist_server.text import counted
 
 _LOG_LINES = 40
 

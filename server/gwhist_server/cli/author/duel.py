@@ -16,7 +16,7 @@ from gwhist_server.cli.bot_argument import choose
 from gwhist_server.cli.output.console import print_json, remark, say
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import check_range
 from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, SequentialTest, without_luck
 from gwhist_server.rpc.descriptions import interval_words

@@ -26,7 +26,6 @@ from gwhist_bots import BUILT_INS
 from gwhist_server.cli.author.relay import Relay, build_now
 from gwhist_server.cli.bot_argument import Packed, packed, path_in
 from gwhist_server.cli.output.console import remark
-from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.bundle import unpack
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
@@ -35,7 +34,8 @@ from gwhist_server.hosting.requirements import (
     pip_install,
     remove_what_the_sdk_needs,
 )
-from gwhist_server.text import quoted
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.text import quoted
 
 
 @dataclass(frozen=True)

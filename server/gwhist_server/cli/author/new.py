@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from gwhist_bots import BUILT_INS
 from gwhist_server.cli.output.console import say
-from gwhist_server.errors import ArenaError, BadInput
-from gwhist_server.names import check_bot_name
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.names import check_bot_name
 
 STARTERS = Path(__file__).with_name("starter")
 

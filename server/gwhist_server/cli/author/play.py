@@ -14,7 +14,7 @@ from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import local_bot
 from gwhist_server.cli.author.person import Person
 from gwhist_server.cli.output.console import remark, say
-from gwhist_server.errors import ArenaError
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import Format
 from gwhist_server.referee.deals import draw_key
 from gwhist_server.referee.in_process import InProcessStream

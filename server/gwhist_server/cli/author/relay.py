@@ -6,12 +6,12 @@ from contextlib import AsyncExitStack
 
 from gwhist.v1.referee_pb2 import Answer, Batch, Failure, MatchEnd, MatchStart, PlayResponse, Ready
 from gwhist_server.cli.output.console import remark
-from gwhist_server.errors import ArenaError
 from gwhist_server.execution.hosted_bot import HostedBot
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import Priority
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import Format
 from gwhist_server.model.version import Version
 from gwhist_server.referee.link import Forfeit

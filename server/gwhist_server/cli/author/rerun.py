@@ -21,13 +21,13 @@ from gwhist_server.cli.author.local_bot import LocalBot, local_bot
 from gwhist_server.cli.output.console import print_json, print_table, remark, say
 from gwhist_server.cli.results.replay import check_hand_number, side_named
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import Format, check_range
 from gwhist_server.model.record import FaultKind
+from gwhist_server.model.text import counted, one_line
 from gwhist_server.referee.deals import rng_seed
 from gwhist_server.referee.tables import Tables
 from gwhist_server.rpc.documents import Document
-from gwhist_server.text import counted, one_line
 
 _MAX_LISTED = 50
 

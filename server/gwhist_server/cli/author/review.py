@@ -11,9 +11,9 @@ from gwhist_server.cli.output.console import print_json, print_table, say
 from gwhist_server.cli.output.progress import with_progress
 from gwhist_server.cli.results.replay import check_hand_number, side_named
 from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.model.text import counted
 from gwhist_server.rpc.descriptions import luck_words
 from gwhist_server.rpc.documents import Document, document
-from gwhist_server.text import counted
 
 _MAX_LISTED = 30
 _MAX_ESTIMATES = 15

@@ -16,8 +16,8 @@ from gwhist_server.cli import options
 from gwhist_server.cli.output.console import remark, say
 from gwhist_server.cli.output.files import draft_of, save_chunks
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError, BadInput, NotFound
 from gwhist_server.hosting.cleanup import scratch_folder
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
 

@@ -14,8 +14,8 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.course.copies import Copies
 from gwhist_server.course.owners import Owners
 from gwhist_server.hosting.bundle import unpack
+from gwhist_server.model.text import listed
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import listed
 
 
 def fetch_all(client: Client, folder: Path) -> Iterator[tuple[pb.Entrant, Path]]:

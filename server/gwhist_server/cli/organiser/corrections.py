@@ -12,12 +12,12 @@ from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, print_table, remark, say
 from gwhist_server.cli.output.progress import watch_to_the_end
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import BadInput
-from gwhist_server.names import check_team_name
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import check_team_name
+from gwhist_server.model.text import counted
+from gwhist_server.model.times import utc
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import documents
-from gwhist_server.text import counted
-from gwhist_server.times import utc
 
 _Team = Annotated[str, Argument(metavar="NAME")]
 _Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the log.", show_default=False)]

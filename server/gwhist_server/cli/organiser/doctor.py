@@ -21,14 +21,14 @@ from gwhist_server.arena.startup import cluster_of
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, say
 from gwhist_server.cli.target import Target
-from gwhist_server.errors import ArenaError
 from gwhist_server.execution.cores import default_jobs, usable_cores
 from gwhist_server.hosting.cpu_meter import can_excuse
 from gwhist_server.hosting.sandbox import MIN_KERNEL, sandbox_problem
+from gwhist_server.model.errors import ArenaError
+from gwhist_server.model.text import counted
 from gwhist_server.rpc.listening import credentials_for
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
-from gwhist_server.text import counted
 
 _LOW_DISK_GB = 1
 

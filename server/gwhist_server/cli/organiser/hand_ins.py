@@ -15,13 +15,13 @@ from gwhist_server.cli.team.sending import outcome_document, report, send
 from gwhist_server.course.assembly import assemble
 from gwhist_server.course.hand_ins import HandIn, files_under, sort_download
 from gwhist_server.course.owners import Owners
-from gwhist_server.errors import ArenaError, BadInput
 from gwhist_server.hosting import bundle
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.limits import Limits
-from gwhist_server.names import slug
+from gwhist_server.model.names import slug
+from gwhist_server.model.text import counted, listed
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import Document
-from gwhist_server.text import counted, listed
 
 _NOT_THIS_BOTS_FAULT = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNAUTHENTICATED
 

@@ -14,9 +14,9 @@ from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.course.marks import Marks
 from gwhist_server.course.roster import read_roster
 from gwhist_server.course.sheets import joined, with_columns
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.text import listed
 from gwhist_server.rpc.descriptions import pairing_words
-from gwhist_server.text import listed
 
 
 @on_an_arena

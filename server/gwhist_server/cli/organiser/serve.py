@@ -14,9 +14,9 @@ from gwhist_server.arena.settings import DEFAULT_WEB, Audience, Settings
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import remark, say
 from gwhist_server.cli.target import Target
-from gwhist_server.errors import NotFound
+from gwhist_server.model.errors import NotFound
+from gwhist_server.model.text import database_label
 from gwhist_server.rpc.listening import credentials_for
-from gwhist_server.text import database_label
 
 
 def serve(

@@ -10,11 +10,11 @@ from gwhist_server.cli.organiser.corrections import disqualify, reinstate
 from gwhist_server.cli.organiser.roster import import_roster
 from gwhist_server.cli.output.console import print_json, print_table, say
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import BadInput
-from gwhist_server.names import check_team_name
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import check_team_name
+from gwhist_server.model.times import parse_time, utc
 from gwhist_server.rpc.descriptions import member_names
 from gwhist_server.rpc.documents import document, documents
-from gwhist_server.times import parse_time, utc
 
 team = Typer(help="Teams: their members, tokens and extensions.", no_args_is_help=True)
 

@@ -12,10 +12,10 @@ from gwhist_server.cli.bot_argument import choose, split_bots
 from gwhist_server.cli.output.console import print_json, say
 from gwhist_server.cli.output.progress import watch_to_the_end
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import check_range
+from gwhist_server.model.times import parse_time
 from gwhist_server.rpc.documents import document
-from gwhist_server.times import parse_time
 
 _pairing = partial(Option, rich_help_panel="Who meets whom")
 _field = partial(Option, rich_help_panel="Who takes part")

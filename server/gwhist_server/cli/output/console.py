@@ -12,9 +12,9 @@ from rich.color import ColorSystem
 from rich.console import Console
 from rich.style import Style
 
-from gwhist_server.csv_writer import csv_text
+from gwhist_server.files.csv_writer import csv_text
+from gwhist_server.model.text import printable
 from gwhist_server.rpc.documents import Document
-from gwhist_server.text import printable
 
 
 class Styled(NamedTuple):

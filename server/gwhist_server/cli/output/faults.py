@@ -2,7 +2,7 @@
 
 from gwhist._internal.wire import FAULT_KINDS
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.text import counted
+from gwhist_server.model.text import counted
 
 
 def describe_fault(fault: pb.Fault) -> str:

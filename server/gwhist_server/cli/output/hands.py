@@ -11,9 +11,9 @@ from gwhist_server.cli.output.console import Styled, say, table
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import seat_of
+from gwhist_server.model.text import printable
 from gwhist_server.rpc.descriptions import luck_words, time_words
 from gwhist_server.rpc.documents import score_of
-from gwhist_server.text import printable
 
 
 def print_heading(record: pb.GetRecordResponse, side: int | None = None) -> None:

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.output.console import print_table, say
+from gwhist_server.model.text import percent
 from gwhist_server.rpc.descriptions import interval_words, round_name, verdict_words
-from gwhist_server.text import percent
 
 
 def print_gauntlet(results: pb.GetTournamentResponse) -> None:

@@ -10,9 +10,9 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.output.console import complain, console, remark
 from gwhist_server.cli.output.standings import report
 from gwhist_server.model.format import Format
+from gwhist_server.model.text import counted
+from gwhist_server.model.times import duration
 from gwhist_server.rpc.client import Client
-from gwhist_server.text import counted
-from gwhist_server.times import duration
 
 _LINE_EVERY_S = 10
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.output.console import print_table, say
-from gwhist_server.text import percent
+from gwhist_server.model.text import percent
 
 _NUMBERS = [">Rating", ">μ ± σ", ">Hands", ">Win rate", ">Faults"]
 

@@ -6,10 +6,10 @@ from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.cli.output.pairings import print_bracket, print_gauntlet
 from gwhist_server.cli.output.ratings import print_board
 from gwhist_server.cli.output.standings_csv import print_standings_csv
+from gwhist_server.model.text import percent
 from gwhist_server.rpc import descriptions as words
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import document, documents, tournament_document
-from gwhist_server.text import percent
 
 _WIDEST_CROSSTABLE = 30
 _MAX_FAULTS_SHOWN = 10

@@ -9,10 +9,10 @@ from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, write
 from gwhist_server.cli.output.hands import hand_lines, print_heading
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import BadInput, NotFound
-from gwhist_server.names import names_of
+from gwhist_server.model.errors import BadInput, NotFound
+from gwhist_server.model.names import names_of
+from gwhist_server.model.text import quoted
 from gwhist_server.rpc.documents import record_document
-from gwhist_server.text import quoted
 
 
 def check_hand_number(record: pb.GetRecordResponse, hand: int) -> None:

@@ -11,12 +11,12 @@ from typer import Argument, Option
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.output.console import remark, say
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError
+from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.hosting.child import Child
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import MAX_HANDS
+from gwhist_server.model.text import counted
 from gwhist_server.rpc.client import Client
-from gwhist_server.tasks import cancel_and_wait
-from gwhist_server.text import counted
 from gwhist_server.web.report import write_overview
 
 _REVIEWS_BY_DEFAULT = 5_000

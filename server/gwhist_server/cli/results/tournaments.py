@@ -11,9 +11,9 @@ from gwhist_server.cli.output.progress import watch_to_the_end
 from gwhist_server.cli.output.standings import report
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.model.format import Format
+from gwhist_server.model.times import utc
 from gwhist_server.rpc.descriptions import pairing_words
 from gwhist_server.rpc.documents import document, documents
-from gwhist_server.times import utc
 
 _Latest = Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")]
 

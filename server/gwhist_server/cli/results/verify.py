@@ -12,11 +12,11 @@ from gwhist_server.analysis import verify as verifier
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import complain, print_json, say
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError, BadInput, NotFound
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.model.limits import MB
+from gwhist_server.model.text import counted, quoted
 from gwhist_server.rpc.documents import Document, record_document
-from gwhist_server.text import counted, quoted
 
 _MAX_FILE_MB = 256
 _SLACK = 10_000

@@ -14,8 +14,8 @@ from gwhist_server.cli.author.local_bot import local_bot
 from gwhist_server.cli.bot_argument import path_in
 from gwhist_server.cli.output.console import say
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import BadInput
-from gwhist_server.names import check_bot_name
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import check_bot_name
 
 
 @on_an_arena

@@ -12,11 +12,11 @@ from gwhist_server.cli.output.console import print_json, print_table, remark, sa
 from gwhist_server.cli.output.faults import describe_fault
 from gwhist_server.cli.output.files import save_chunks
 from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.errors import ArenaError, BadInput
+from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
-from gwhist_server.names import check_bot_name
+from gwhist_server.model.names import check_bot_name
+from gwhist_server.model.text import counted
 from gwhist_server.rpc.documents import document, documents, score_of
-from gwhist_server.text import counted
 
 _Name = Annotated[str, Argument(metavar="NAME", help="One of your team's bots.")]
 

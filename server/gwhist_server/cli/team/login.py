@@ -14,9 +14,9 @@ from gwhist_server.arena.folder import login_file, write_private
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import say
 from gwhist_server.cli.target import Target, checked, open_client
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.times import utc
 from gwhist_server.rpc.descriptions import member_names
-from gwhist_server.times import utc
 
 
 def login(

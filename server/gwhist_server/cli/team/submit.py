@@ -11,8 +11,8 @@ from gwhist_server.cli.organiser.hand_ins import submit_all
 from gwhist_server.cli.output.console import print_json, remark
 from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.cli.team.sending import report, send
-from gwhist_server.errors import BadInput
-from gwhist_server.names import check_bot_name
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.names import check_bot_name
 
 
 @on_an_arena

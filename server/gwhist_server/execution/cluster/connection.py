@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from gwhist._internal.channel import is_local
-from gwhist_server.errors import ArenaError, BadInput, NotFound, Unavailable
 from gwhist_server.execution.cluster import dask_worker
-from gwhist_server.text import one_line, quoted
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound, Unavailable
+from gwhist_server.model.text import one_line, quoted
 
 _CONNECT_S = 10
 _ANSWER_S = 30

@@ -18,16 +18,16 @@ from typing import Any
 import gwhist
 import gwhist_bots
 import gwhist_server
-from gwhist_server.errors import Outage
+from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.execution.local_pool import LocalPool
 from gwhist_server.hosting.bundle import chunks_of
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.sandbox import sandbox_problem
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
-from gwhist_server.tasks import cancel_and_wait
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Self
 from weakref import WeakKeyDictionary, WeakSet
 
+from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.execution.cluster import dask_worker
 from gwhist_server.execution.cluster.connection import Connection
 from gwhist_server.execution.cluster.worker import (
@@ -21,8 +22,7 @@ from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import Record
-from gwhist_server.tasks import Supervisor
-from gwhist_server.text import one_line
+from gwhist_server.model.text import one_line
 
 MAX_WORKERS_LOST = 10
 """Workers come and go, but one match that kills each of them must not do so for ever."""

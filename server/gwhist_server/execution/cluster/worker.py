@@ -8,15 +8,15 @@ import uuid
 from collections import defaultdict
 from itertools import count, islice
 
-from gwhist_server.errors import Outage
 from gwhist_server.execution.cluster import dask_worker
 from gwhist_server.execution.cluster.connection import Connection
 from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.hosting.cache import ReadBundle
 from gwhist_server.hosting.host import Host
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import FaultKind, Record
-from gwhist_server.text import one_line
+from gwhist_server.model.text import one_line
 
 _CHUNKS_AT_ONCE = 8
 _REPORT_S = 90

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from datetime import datetime
 
-from gwhist_server.errors import BadInput
-from gwhist_server.text import quoted
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import quoted
 
 
 def parse_time(written: str, what: str) -> datetime:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 from annotated_types import Interval
 
-from gwhist_server.errors import BadInput
-from gwhist_server.text import one_line, quoted
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import one_line, quoted
 
 _Shape = TypeVar("_Shape")
 _OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")

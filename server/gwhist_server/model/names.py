@@ -4,8 +4,8 @@ import re
 import unicodedata
 from pathlib import PureWindowsPath
 
-from gwhist_server.errors import BadInput
-from gwhist_server.text import one_line, printable, quoted
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import one_line, printable, quoted
 
 _NAME_LENGTH = 32
 _TEAM_NAME_LENGTH = 64

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from gwhist_server.errors import ArenaError, Unavailable
+from gwhist_server.model.errors import ArenaError, Unavailable
 
 _FIRST_RESTART_S, _MAX_RESTART_S = 1, 60
 

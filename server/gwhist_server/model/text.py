@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from urllib.parse import parse_qs, urlsplit
 
-from gwhist_server.errors import BadInput
+from gwhist_server.model.errors import BadInput
 
 # Control characters other than tab and newline, direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from gwhist_server.text import printable
+from gwhist_server.model.text import printable
 
 _FORMULA_STARTS = "=", "+", "-", "@", "\t", "\r"
 _PLAIN_NUMBER = re.compile(r"-(\d+([.,]\d+)?)?")  # Moodle writes a lone dash for no grade.

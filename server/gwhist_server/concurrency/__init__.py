@@ -1,0 +1,1 @@
+"""Tasks, locks and waiting."""

@@ -1,0 +1,1 @@
+"""Reading and writing the files that people save: TOML, CSV and text."""
