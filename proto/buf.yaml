@@ -2,4 +2,4 @@ version: v2
 lint:
   use: [STANDARD, COMMENT_SERVICE, COMMENT_RPC, COMMENT_ENUM]
 breaking:
-  use: [FILE]
+  use: [WIRE_JSON, RPC_NO_DELETE]

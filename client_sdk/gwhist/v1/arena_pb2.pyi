@@ -40,6 +40,12 @@ class Pairing(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     PAIRING_PODIUM: _ClassVar[Pairing]
     PAIRING_KNOCKOUT: _ClassVar[Pairing]
 
+class MarksFormat(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    MARKS_FORMAT_UNSPECIFIED: _ClassVar[MarksFormat]
+    MARKS_FORMAT_JSON: _ClassVar[MarksFormat]
+    MARKS_FORMAT_SPREADSHEET: _ClassVar[MarksFormat]
+
 class BotKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     BOT_KIND_UNSPECIFIED: _ClassVar[BotKind]
@@ -65,9 +71,22 @@ PAIRING_ROUND_ROBIN: Pairing
 PAIRING_GAUNTLET: Pairing
 PAIRING_PODIUM: Pairing
 PAIRING_KNOCKOUT: Pairing
+MARKS_FORMAT_UNSPECIFIED: MarksFormat
+MARKS_FORMAT_JSON: MarksFormat
+MARKS_FORMAT_SPREADSHEET: MarksFormat
 BOT_KIND_UNSPECIFIED: BotKind
 BOT_KIND_HOSTED: BotKind
 BOT_KIND_REMOTE: BotKind
+
+class Error(_message.Message):
+    __slots__ = ("message", "field", "remedy")
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    FIELD_FIELD_NUMBER: _ClassVar[int]
+    REMEDY_FIELD_NUMBER: _ClassVar[int]
+    message: str
+    field: str
+    remedy: str
+    def __init__(self, message: _Optional[str] = ..., field: _Optional[str] = ..., remedy: _Optional[str] = ...) -> None: ...
 
 class Fault(_message.Message):
     __slots__ = ("bot", "kind", "detail", "count", "hands")
@@ -748,14 +767,22 @@ class RosterEntry(_message.Message):
     def __init__(self, team: _Optional[str] = ..., member: _Optional[_Union[Member, _Mapping]] = ...) -> None: ...
 
 class ImportRosterRequest(_message.Message):
-    __slots__ = ("entries", "individual", "dry_run")
+    __slots__ = ("entries", "individual", "dry_run", "file", "file_name", "column", "group_prefix")
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
     INDIVIDUAL_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    GROUP_PREFIX_FIELD_NUMBER: _ClassVar[int]
     entries: _containers.RepeatedCompositeFieldContainer[RosterEntry]
     individual: bool
     dry_run: bool
-    def __init__(self, entries: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., individual: _Optional[bool] = ..., dry_run: _Optional[bool] = ...) -> None: ...
+    file: _containers.RepeatedScalarFieldContainer[bytes]
+    file_name: str
+    column: str
+    group_prefix: str
+    def __init__(self, entries: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., individual: _Optional[bool] = ..., dry_run: _Optional[bool] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ..., column: _Optional[str] = ..., group_prefix: _Optional[str] = ...) -> None: ...
 
 class ImportedTeam(_message.Message):
     __slots__ = ("name", "token", "members", "is_new")
@@ -770,16 +797,64 @@ class ImportedTeam(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., is_new: _Optional[bool] = ...) -> None: ...
 
 class ImportRosterResponse(_message.Message):
-    __slots__ = ("teams", "entry_teams", "members_added", "moved")
+    __slots__ = ("teams", "entry_teams", "members_added", "moved", "notes", "csv")
     TEAMS_FIELD_NUMBER: _ClassVar[int]
     ENTRY_TEAMS_FIELD_NUMBER: _ClassVar[int]
     MEMBERS_ADDED_FIELD_NUMBER: _ClassVar[int]
     MOVED_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    CSV_FIELD_NUMBER: _ClassVar[int]
     teams: _containers.RepeatedCompositeFieldContainer[ImportedTeam]
     entry_teams: _containers.RepeatedScalarFieldContainer[str]
     members_added: int
     moved: _containers.RepeatedCompositeFieldContainer[RosterEntry]
-    def __init__(self, teams: _Optional[_Iterable[_Union[ImportedTeam, _Mapping]]] = ..., entry_teams: _Optional[_Iterable[str]] = ..., members_added: _Optional[int] = ..., moved: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ...) -> None: ...
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    csv: str
+    def __init__(self, teams: _Optional[_Iterable[_Union[ImportedTeam, _Mapping]]] = ..., entry_teams: _Optional[_Iterable[str]] = ..., members_added: _Optional[int] = ..., moved: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., csv: _Optional[str] = ...) -> None: ...
+
+class GetMarksRequest(_message.Message):
+    __slots__ = ("tournament", "unfinished", "format", "file", "file_name")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    UNFINISHED_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    tournament: str
+    unfinished: bool
+    format: MarksFormat
+    file: _containers.RepeatedScalarFieldContainer[bytes]
+    file_name: str
+    def __init__(self, tournament: _Optional[str] = ..., unfinished: _Optional[bool] = ..., format: _Optional[_Union[MarksFormat, str]] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ...) -> None: ...
+
+class GetMarksResponse(_message.Message):
+    __slots__ = ("file", "warnings")
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    file: bytes
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, file: _Optional[bytes] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Copies(_message.Message):
+    __slots__ = ("teams", "same_as", "files")
+    TEAMS_FIELD_NUMBER: _ClassVar[int]
+    SAME_AS_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    teams: _containers.RepeatedScalarFieldContainer[str]
+    same_as: str
+    files: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, teams: _Optional[_Iterable[str]] = ..., same_as: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ListCopiesRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListCopiesResponse(_message.Message):
+    __slots__ = ("groups", "remote_bots")
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    REMOTE_BOTS_FIELD_NUMBER: _ClassVar[int]
+    groups: _containers.RepeatedCompositeFieldContainer[Copies]
+    remote_bots: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, groups: _Optional[_Iterable[_Union[Copies, _Mapping]]] = ..., remote_bots: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ExtendDeadlineRequest(_message.Message):
     __slots__ = ("team", "time")
@@ -960,12 +1035,10 @@ class TeamToken(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
 
 class AddTeamsRequest(_message.Message):
-    __slots__ = ("names", "skip_existing")
+    __slots__ = ("names",)
     NAMES_FIELD_NUMBER: _ClassVar[int]
-    SKIP_EXISTING_FIELD_NUMBER: _ClassVar[int]
     names: _containers.RepeatedScalarFieldContainer[str]
-    skip_existing: bool
-    def __init__(self, names: _Optional[_Iterable[str]] = ..., skip_existing: _Optional[bool] = ...) -> None: ...
+    def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AddTeamsResponse(_message.Message):
     __slots__ = ("teams",)
@@ -1020,12 +1093,14 @@ class RotateTokenResponse(_message.Message):
     def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ...) -> None: ...
 
 class RemoveTeamRequest(_message.Message):
-    __slots__ = ("name", "purge")
+    __slots__ = ("name", "purge", "removed_only")
     NAME_FIELD_NUMBER: _ClassVar[int]
     PURGE_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_ONLY_FIELD_NUMBER: _ClassVar[int]
     name: str
     purge: bool
-    def __init__(self, name: _Optional[str] = ..., purge: _Optional[bool] = ...) -> None: ...
+    removed_only: bool
+    def __init__(self, name: _Optional[str] = ..., purge: _Optional[bool] = ..., removed_only: _Optional[bool] = ...) -> None: ...
 
 class RemoveTeamResponse(_message.Message):
     __slots__ = ()
@@ -1062,18 +1137,20 @@ class SubmitBotRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
-    __slots__ = ("bot", "is_new", "problem", "log", "warnings")
+    __slots__ = ("bot", "is_new", "problem", "log", "warnings", "fault")
     BOT_FIELD_NUMBER: _ClassVar[int]
     IS_NEW_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     LOG_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    FAULT_FIELD_NUMBER: _ClassVar[int]
     bot: Entrant
     is_new: bool
     problem: str
     log: str
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    fault: Fault
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., fault: _Optional[_Union[Fault, _Mapping]] = ...) -> None: ...
 
 class EnterBuiltInRequest(_message.Message):
     __slots__ = ("name",)

@@ -110,6 +110,16 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterResponse.FromString,
                 _registered_method=True)
+        self.GetMarks = channel.stream_unary(
+                '/gwhist.v1.ArenaService/GetMarks',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.GetMarksRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.GetMarksResponse.FromString,
+                _registered_method=True)
+        self.ListCopies = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ListCopies',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ListCopiesRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListCopiesResponse.FromString,
+                _registered_method=True)
         self.ExtendDeadline = channel.unary_unary(
                 '/gwhist.v1.ArenaService/ExtendDeadline',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.ExtendDeadlineRequest.SerializeToString,
@@ -369,6 +379,20 @@ class ArenaServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetMarks(self, request_iterator, context):
+        """Organiser or staff. Each student's result in a tournament.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCopies(self, request, context):
+        """Organiser or staff. The files that teams' current bots share with each other, or with gwhist.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExtendDeadline(self, request, context):
         """Organiser. Gives one team a deadline of its own.
         """
@@ -391,7 +415,7 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def OpenSession(self, request, context):
-        """Any token. A stand-in for it, for a browser to keep. It works for as long as that token does.
+        """Any token. A stand-in for it, for a browser to keep. It ends with that token, or in 30 days.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -651,6 +675,16 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.ImportRoster,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.ImportRosterResponse.SerializeToString,
+            ),
+            'GetMarks': grpc.stream_unary_rpc_method_handler(
+                    servicer.GetMarks,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.GetMarksRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.GetMarksResponse.SerializeToString,
+            ),
+            'ListCopies': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCopies,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListCopiesRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ListCopiesResponse.SerializeToString,
             ),
             'ExtendDeadline': grpc.unary_unary_rpc_method_handler(
                     servicer.ExtendDeadline,
@@ -1204,6 +1238,60 @@ class ArenaService:
             '/gwhist.v1.ArenaService/ImportRoster',
             gwhist_dot_v1_dot_arena__pb2.ImportRosterRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.ImportRosterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetMarks(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/gwhist.v1.ArenaService/GetMarks',
+            gwhist_dot_v1_dot_arena__pb2.GetMarksRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.GetMarksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCopies(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ListCopies',
+            gwhist_dot_v1_dot_arena__pb2.ListCopiesRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ListCopiesResponse.FromString,
             options,
             channel_credentials,
             insecure,

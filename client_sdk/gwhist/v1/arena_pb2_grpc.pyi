@@ -8,7 +8,8 @@ Send a token as the metadata "authorization: Bearer TOKEN". Each call says who m
   team       a team, for what it owns; and the organiser, for everything
   organiser  the organiser alone
 A token that is wrong is always UNAUTHENTICATED, and one that is not enough PERMISSION_DENIED.
-Every error's message names the cause. Ids and versions are opaque: pass them back as given.
+Every error's message names the cause, and the trailing metadata "gwhist-error-bin" has it as an
+Error. Ids and versions are opaque: pass them back as given.
 Names are compared without case. Times are RFC 3339, in UTC.
 """
 
@@ -61,6 +62,10 @@ class ArenaServiceStub:
     """Organiser or staff. Oldest first."""
     ImportRoster: _grpc.StreamUnaryMultiCallable[_arena_pb2.ImportRosterRequest, _arena_pb2.ImportRosterResponse]
     """Organiser. Adds a roster's teams, and adds or moves their members. All or nothing."""
+    GetMarks: _grpc.StreamUnaryMultiCallable[_arena_pb2.GetMarksRequest, _arena_pb2.GetMarksResponse]
+    """Organiser or staff. Each student's result in a tournament."""
+    ListCopies: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListCopiesRequest, _arena_pb2.ListCopiesResponse]
+    """Organiser or staff. The files that teams' current bots share with each other, or with gwhist."""
     ExtendDeadline: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ExtendDeadlineRequest, _arena_pb2.ExtendDeadlineResponse]
     """Organiser. Gives one team a deadline of its own."""
     ListHistory: _grpc.UnaryStreamMultiCallable[_arena_pb2.ListHistoryRequest, _arena_pb2.ListHistoryResponse]
@@ -68,7 +73,7 @@ class ArenaServiceStub:
     GetMyTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetMyTeamRequest, _arena_pb2.GetMyTeamResponse]
     """Team. All that its own page shows, whoever may see the results."""
     OpenSession: _grpc.UnaryUnaryMultiCallable[_arena_pb2.OpenSessionRequest, _arena_pb2.OpenSessionResponse]
-    """Any token. A stand-in for it, for a browser to keep. It works for as long as that token does."""
+    """Any token. A stand-in for it, for a browser to keep. It ends with that token, or in 30 days."""
     CloseSession: _grpc.UnaryUnaryMultiCallable[_arena_pb2.CloseSessionRequest, _arena_pb2.CloseSessionResponse]
     """Public."""
     JoinArena: _grpc.UnaryUnaryMultiCallable[_arena_pb2.JoinArenaRequest, _arena_pb2.JoinArenaResponse]
@@ -253,6 +258,22 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         """Organiser. Adds a roster's teams, and adds or moves their members. All or nothing."""
 
     @_abc_1.abstractmethod
+    def GetMarks(
+        self,
+        request_iterator: _abc.Iterator[_arena_pb2.GetMarksRequest],
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.GetMarksResponse:
+        """Organiser or staff. Each student's result in a tournament."""
+
+    @_abc_1.abstractmethod
+    def ListCopies(
+        self,
+        request: _arena_pb2.ListCopiesRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ListCopiesResponse:
+        """Organiser or staff. The files that teams' current bots share with each other, or with gwhist."""
+
+    @_abc_1.abstractmethod
     def ExtendDeadline(
         self,
         request: _arena_pb2.ExtendDeadlineRequest,
@@ -282,7 +303,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.OpenSessionRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.OpenSessionResponse:
-        """Any token. A stand-in for it, for a browser to keep. It works for as long as that token does."""
+        """Any token. A stand-in for it, for a browser to keep. It ends with that token, or in 30 days."""
 
     @_abc_1.abstractmethod
     def CloseSession(

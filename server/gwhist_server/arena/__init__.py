@@ -1,1 +1,1 @@
-"""What users can do, and who may do it."""
+"""What runs in an arena. What users can do with it is in `api`."""

@@ -4,90 +4,97 @@ import hashlib
 import logging
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from enum import Flag, auto
 
 from gwhist_server.model.errors import ArenaError, Forbidden, Unauthenticated
 from gwhist_server.model.text import one_line
-
-_NO_TOKEN = "this needs a token: give --token, set GWHIST_TOKEN, or run `gwhist login`"
+from gwhist_server.model.times import stored_time, utc
 
 log = logging.getLogger(__name__)
 
 
+class Role(Flag):
+    VISITOR = auto()
+    """Everyone."""
+    SPECTATOR = auto()
+    """Whoever may see the results."""
+    TEAM = auto()
+    STAFF = auto()
+    ORGANISER = auto()
+    """Has every other role too."""
+
+
 @dataclass(frozen=True)
 class Caller:
-    may_look: bool
     is_organiser: bool = False
-    is_local: bool = False
-    """Can read the data folder, and so could run any code on this machine anyway."""
     team_id: int | None = None
     team: str = ""
+    called_at: float = 0
+    """When the call began, as `time.time` gives it. Deadlines go by this."""
+    deadline: datetime | None = None
+    """With its team's extension."""
+    staff: str = ""
+    """The name, for one who may read everything and change nothing."""
+    sees_results: bool = True
+    is_local: bool = False
+    """Can read the data folder, and so could run any code on this machine anyway."""
     token_hash: str = ""
     is_session: bool = False
     """Has a browser's stand-in for the token."""
-    called_at: float = 0
-    """When the call began, as `time.time` gives it. Deadlines go by this."""
-    extension: str = ""
-    """Its team's own deadline."""
-    staff: str = ""
-    """The name, for one who may read everything and change nothing."""
+
+    @property
+    def roles(self) -> Role:
+        if self.is_organiser:
+            return ~Role(0)
+        roles = Role.VISITOR | Role.SPECTATOR if self.sees_results else Role.VISITOR
+        return roles | Role.STAFF if self.staff else roles | Role.TEAM if self.team_id else roles
+
+    def require(self, any_of: Role) -> None:
+        if self.roles & any_of:
+            return
+        if self.staff:
+            raise Forbidden("your token is a staff member's, which can only read")
+        is_closed = Role.SPECTATOR in any_of
+        if self.team_id and is_closed:
+            raise Forbidden("the organiser has closed the results, to teams too")
+        if self.team_id:
+            who = "the organiser and staff" if Role.STAFF in any_of else "the organiser"
+            raise Forbidden(f"only {who} may do this, and your token is a team's")
+        cause = "the organiser has closed the results, so " if is_closed else ""
+        raise Unauthenticated(f"{cause}this needs a token", "give {token}, or run {GetIdentity}")
 
     @property
     def reads_all(self) -> bool:
-        return self.is_organiser or bool(self.staff)
-
-    def require_results(self) -> None:
-        if not self.may_look and self.team_id is not None:
-            raise Forbidden("the organiser has closed the results, to teams too")
-        if not self.may_look:
-            raise Unauthenticated(f"the organiser has closed the results, so {_NO_TOKEN}")
-
-    def require_token(self) -> None:
-        if not self.reads_all and self.team_id is None:
-            raise Unauthenticated(_NO_TOKEN)
-
-    def require_team(self) -> None:
-        """The organiser passes too."""
-        self.require_token()
-        if self.staff:
-            raise Forbidden("your token is a staff member's, which can only read")
-
-    def require_staff(self) -> None:
-        """The organiser passes too."""
-        self.require_token()
-        if not self.reads_all:
-            raise Forbidden("only the organiser and staff may do this, and your token is a team's")
-
-    def require_organiser(self) -> None:
-        self.require_team()
-        if not self.is_organiser:
-            raise Forbidden("only the organiser may do this, and your token is a team's")
+        return Role.STAFF in self.roles
 
     def owns(self, team_id: int | None) -> bool:
         return self.is_organiser or (team_id is not None and team_id == self.team_id)
 
-    def may_read(self, team_id: int | None) -> bool:
+    def can_read(self, team_id: int | None) -> bool:
         """That team's code and logs."""
         return self.reads_all or self.owns(team_id)
 
+    @property
+    def is_late(self) -> bool:
+        has_passed = self.deadline is not None and self.called_at > self.deadline.timestamp()
+        return has_passed and not self.is_organiser
 
-@contextmanager
-def logging_refusal(caller: Caller, request: str) -> Iterator[None]:
-    """So that the organiser can check what a team says happened at the deadline."""
-    try:
-        yield
-    except ArenaError as error:
-        log_refusal(caller, request, error.in_full)
-        raise
+    def check_deadline(self) -> None:
+        if self.deadline and self.is_late:
+            raise ArenaError(
+                f"the deadline passed at {utc(stored_time(self.deadline))} UTC, so bots can no "
+                "longer be entered or changed",
+                "ask the organiser",
+            )
 
-
-def log_refusal(caller: Caller, request: str, reason: str) -> None:
-    who = "the organiser" if caller.is_organiser else caller.team and f"team {caller.team}"
-    began = time.strftime("%H:%M:%S", time.localtime(caller.called_at))
-    line = f"Refused {request} by {who or 'an unknown caller'}, begun at {began}: {reason}"
-    log.info("%s", one_line(line, 1000))
+    def log_refusal(self, request: str, reason: str) -> None:
+        """So that the organiser can check what a team says happened at the deadline."""
+        who = "the organiser" if self.is_organiser else self.team and f"team {self.team}"
+        began = time.strftime("%H:%M:%S", time.localtime(self.called_at))
+        line = f"Refused {request} by {who or 'an unknown caller'}, begun at {began}: {reason}"
+        log.info("%s", one_line(line, 1000))
 
 
 def new_token() -> str:
@@ -98,9 +105,3 @@ def new_token() -> str:
 def token_hash(token: str) -> str:
     """A fast hash is enough: 160 random bits cannot be searched for."""
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-ORGANISER_TOKEN = "organiser_token_hash"
-"""The name of the stored fact."""
-
-LOCAL_ORGANISER = Caller(may_look=True, is_organiser=True, is_local=True)

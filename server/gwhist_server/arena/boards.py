@@ -1,12 +1,14 @@
 """Leaderboards and standings, kept up to date by adding only the results that are new."""
 
 import threading
-from collections import Counter, OrderedDict
+import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from itertools import pairwise
 
+from cachetools import LRUCache
 from sqlalchemy import Connection
 
 from gwhist.v1.arena_pb2 import GetTournamentResponse, Rating
@@ -15,68 +17,53 @@ from gwhist_server.model.version import Version
 from gwhist_server.pairing.ladder import ENOUGH_OPPONENTS
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.model import Groups, Skill, Wins
-from gwhist_server.store import bots, counting, matches
+from gwhist_server.store import bots, matches, state
 from gwhist_server.store.database import Database
 
 _TOURNAMENTS_KEPT = 4
-_MAX_VERSIONS_ON_A_SMALL_BOARD = 40
+ResultsAfter = Callable[[Connection, int], Iterable[Result]]
+
+
+def update_tally(db: Connection, tally: Tally, results_after: ResultsAfter) -> Tally:
+    if tally.epoch != (epoch := state.get(db, state.RESULTS_EPOCH)):
+        tally.restart(epoch)
+    tally.add(results_after(db, tally.last_id))
+    return tally
+
+
+def tally_of(db: Connection, tournament_id: int, tally: Tally | None = None) -> Tally:
+    return update_tally(db, tally or Tally(), partial(matches.of_tournament, tournament_id))
 
 
 class Board:
-    """A tally, and the ratings that follow from it."""
+    """A tally, and what follows from it. That is stale when the tally or a bot has changed."""
 
     def __init__(self, rate: Callable[[Wins], Groups], *, rated_only: bool, raw: bool) -> None:
         self._rate, self._raw = rate, raw
-        self.tally = Tally(rated_only=rated_only)
-        self.standings: GetTournamentResponse | None = None
-        """A tournament's, kept until its results change."""
-        self.allow_stale = False
-        """Its ratings may be older than its tally, until `catch_up` is next called."""
-        self._groups: Groups | None = None
-        self._rated_up_to = 0
+        self.tally, self.lock = Tally(rated_only=rated_only), threading.Lock()
+        self.updated_at = -1.0
         self.versions: Mapping[int, Version] = {}
-        self._snapshot = ""
+        self.standings: GetTournamentResponse | None = None
+        self._groups: Groups | None = None
+        self._revision: object = None
         self._entered: Counter[str] = Counter()
         """Bots by team."""
-        self.lock = threading.Lock()
 
-    def read(self, db: Connection, results_after: Callable[[int], Iterable[Result]]) -> None:
-        tally, before = self.tally, self.tally.last_id
-        if tally.epoch != (epoch := counting.epoch(db)):
-            tally.restart(epoch)
-            self._groups = self.standings = None
-        tally.add(results_after(tally.last_id))
-        if tally.last_id != before:
-            self.standings = None
-        if (snapshot := bots.snapshot(db)) != self._snapshot:
-            self.versions, self._snapshot, self.standings = bots.by_id(db), snapshot, None
-            self._entered = Counter(
-                v.team for v in self.versions.values() if v.is_entered and v.team
-            )
-
-    @property
-    def _wins(self) -> Wins:
-        return self.tally.rated_wins if self._raw else self.tally.adjusted_wins
+    def update(self, db: Connection, results_after: ResultsAfter) -> None:
+        began, tally = time.perf_counter(), update_tally(db, self.tally, results_after)
+        revision = tally.epoch, tally.last_id, state.get(db, state.BOTS_EPOCH)
+        if revision != self._revision:
+            self.versions, self._groups, self.standings = bots.by_id(db), None, None
+            entered = (v.team for v in self.versions.values() if v.is_entered and v.team)
+            self._entered = Counter(entered)
+        self._revision, self.updated_at = revision, began
 
     @property
     def groups(self) -> Groups:
-        if self._groups is None or (
-            self._rated_up_to != self.tally.last_id and not self.allow_stale
-        ):
-            self._groups, self._rated_up_to = self._rate(self._wins), self.tally.last_id
+        if self._groups is None:
+            wins = self.tally.rated_wins if self._raw else self.tally.adjusted_wins
+            self._groups = self._rate(wins)
         return self._groups
-
-    def catch_up(self) -> None:
-        """Call this without the lock: readers go on while the ratings are solved."""
-        with self.lock:
-            epoch, up_to = self.tally.epoch, self.tally.last_id
-            if self._groups is not None and up_to == self._rated_up_to:
-                return
-            wins = dict(self._wins)
-        groups = self._rate(wins)
-        with self.lock:
-            if epoch == self.tally.epoch and up_to >= self._rated_up_to:
-                self._groups, self._rated_up_to = groups, up_to
 
     def skill(self, version_id: int) -> Skill | None:
         return next((group[version_id] for group in self.groups if version_id in group), None)
@@ -119,43 +106,27 @@ class Boards:
     """A board is locked for as long as it is in use."""
 
     def __init__(self, database: Database, rate: Callable[[Wins], Groups], *, luck: bool):
-        self._rate, self._luck = rate, luck
-        self._database = database
+        self._database, self._rate, self._luck = database, rate, luck
         self._lock = threading.Lock()
         self._by_rules: dict[tuple[str, bool], Board] = {}
-        self._by_tournament: OrderedDict[int, Board] = OrderedDict()
+        self._by_tournament: LRUCache[int, Board] = LRUCache(_TOURNAMENTS_KEPT)
 
-    def catch_up(self, rules: str) -> None:
-        with self.of_rules(rules) as board:
-            pass
-        board.catch_up()
-
-    @contextmanager
-    def of_rules(
-        self, rules: str, *, raw: bool = False, allow_stale: bool = False
-    ) -> Iterator[Board]:
-        """With `allow_stale`, a large board's ratings may be a few seconds old."""
-        allow_stale &= not raw  # `catch_up` keeps only the usual board fresh.
+    def of_rules(self, rules: str, *, raw: bool = False) -> AbstractContextManager[Board]:
         raw |= not self._luck
+        board = self._by_rules.setdefault((rules, raw), Board(self._rate, rated_only=True, raw=raw))
+        return self._using(board, partial(matches.official, rules))
+
+    def of_tournament(self, tournament_id: int) -> AbstractContextManager[Board]:
         with self._lock:
-            new = Board(self._rate, rated_only=True, raw=raw)
-            board = self._by_rules.setdefault((rules, raw), new)
-        with board.lock:
-            with self._database.read() as db:
-                board.read(db, partial(matches.official_results, db, rules))
-            board.allow_stale = allow_stale and len(board.versions) > _MAX_VERSIONS_ON_A_SMALL_BOARD
-            yield board
+            new = Board(self._rate, rated_only=False, raw=False)
+            board = self._by_tournament.setdefault(tournament_id, new)
+        return self._using(board, partial(matches.of_tournament, tournament_id))
 
     @contextmanager
-    def of_tournament(self, tournament_id: int) -> Iterator[Board]:
-        with self._lock:
-            board = self._by_tournament.setdefault(
-                tournament_id, Board(self._rate, rated_only=False, raw=False)
-            )
-            self._by_tournament.move_to_end(tournament_id)
-            if len(self._by_tournament) > _TOURNAMENTS_KEPT:
-                self._by_tournament.popitem(last=False)
+    def _using(self, board: Board, results_after: ResultsAfter) -> Iterator[Board]:
+        asked_at = time.perf_counter()
         with board.lock:
-            with self._database.read() as db:
-                board.read(db, partial(matches.tournament_results, db, tournament_id))
+            if board.updated_at <= asked_at:  # Those who waited together share one update.
+                with self._database.read() as db:
+                    board.update(db, results_after)
             yield board

@@ -2,19 +2,20 @@
 
 import json
 import shutil
-import tempfile
 from collections import Counter
-from collections.abc import Set
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from gwhist_server.arena.access import Caller
-from gwhist_server.arena.folder import write_private
-from gwhist_server.model.errors import OverLimit
-from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE
+from gwhist_server.files.saving import write_private
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.limits import check_submissions_at_once
 
 _DETAILS = "submission.json"
+_KEPT_OF_A_CALLER = "is_organiser", "team_id", "team", "called_at"
+_MAX_OPENINGS = 3
 
 
 @dataclass(frozen=True)
@@ -32,38 +33,48 @@ class Submission:
     def file(self) -> Path:
         return self.folder / (self.file_name or "upload.zip")
 
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """Refuses a file that has killed the arena in this block several times."""
+        with (marker := self.folder / "opened").open("ab") as file:
+            if file.tell() >= _MAX_OPENINGS:
+                raise BadInput("the arena stopped each time that it opened this upload")
+            file.write(b".")
+        try:
+            yield
+        finally:
+            marker.unlink(missing_ok=True)
+
+    def delete(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
 
 class Inbox:
-    """Each submission has a folder, with its details in it once its file is whole."""
+    """Each submission has a folder, with its details in it once its file is whole.
+
+    `open` and `close` belong on the loop. The methods that use the disk belong on a thread.
+    """
 
     def __init__(self, folder: Path, *, is_durable: bool) -> None:
-        self._folder, self._is_durable = folder, is_durable
-        self._open: Counter[int | None] = Counter()
+        self._folder, self.is_durable = folder, is_durable
+        self.pending: Counter[int | None] = Counter()
+        """By team."""
 
-    def open(self, caller: Caller) -> Submission:
-        if not caller.is_organiser and self._open[caller.team_id] >= MAX_SUBMISSIONS_AT_ONCE:
-            raise OverLimit(
-                f"your team has {MAX_SUBMISSIONS_AT_ONCE} submissions waiting: let one end first"
-            )
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        submission = Submission(caller, Path(tempfile.mkdtemp(dir=self._folder)))
-        self._open[caller.team_id] += 1
-        return submission
+    def open(self, submission: Submission) -> None:
+        caller = submission.caller
+        if not caller.is_organiser:
+            check_submissions_at_once(self.pending[caller.team_id])
+        self.pending[caller.team_id] += 1
 
-    def arrived(self, submission: Submission) -> None:
-        if self._is_durable:
+    def close(self, submission: Submission) -> None:
+        self.pending[submission.caller.team_id] -= 1
+
+    def keep(self, submission: Submission) -> None:
+        if self.is_durable:
             details = asdict(submission)
+            details["caller"] = {key: details["caller"][key] for key in _KEPT_OF_A_CALLER}
             del details["folder"]
             write_private(submission.folder / _DETAILS, json.dumps(details))
-
-    def close(self, submission: Submission, *, keep: bool = False) -> None:
-        """With `keep`, it waits for the next start."""
-        self._open[submission.caller.team_id] -= 1
-        if not (keep and self._is_durable):
-            shutil.rmtree(submission.folder, ignore_errors=True)
-
-    def count(self, team_id: int | None) -> int:
-        return self._open[team_id]
 
     def waiting(self) -> list[Submission]:
         """Those that have arrived, in this run or an earlier one, oldest first."""
@@ -71,19 +82,14 @@ class Inbox:
         for file in self._folder.glob(f"*/{_DETAILS}"):
             with suppress(OSError, ValueError):  # It may have just been decided.
                 details = json.loads(file.read_bytes())
-                found.append(Submission(Caller(**details.pop("caller")), file.parent, **details))
+                caller = Caller(**{key: details["caller"][key] for key in _KEPT_OF_A_CALLER})
+                found.append(Submission(**details | {"caller": caller, "folder": file.parent}))
         return sorted(found, key=lambda submission: submission.caller.called_at)
-
-    def discard(self, team_ids: Set[int], name: str) -> None:
-        """Those kept for the next start that the teams sent, or the organiser for that name."""
-        for one in self.waiting():
-            if one.caller.team_id in team_ids or (name and one.team.casefold() == name.casefold()):
-                shutil.rmtree(one.folder, ignore_errors=True)
 
     def reopen(self) -> list[Submission]:
         """Those that an earlier run left. Unfinished uploads are removed."""
         found = self.waiting()
         for folder in {*self._folder.glob("*")} - {submission.folder for submission in found}:
             shutil.rmtree(folder, ignore_errors=True)
-        self._open.update(submission.caller.team_id for submission in found)
+        self.pending.update(submission.caller.team_id for submission in found)
         return found

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from gwhist_server.arena.access import Caller
-from gwhist_server.model.errors import BadInput, NotFound
+from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.match import Result
 from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import quoted
@@ -23,70 +23,75 @@ def number(text: str) -> int:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    by_lower = {one.lower(): one for one in known}
+    by_lower = {text.lower(): text for text in known}
     close = difflib.get_close_matches(name[:80].lower(), by_lower, n=1)
     return f" (did you mean {by_lower[close[0]]}?)" if close else ""
 
 
-def bot(db: Connection, caller: Caller, name: str) -> Version:
-    """Its current version."""
-    if found := seen_by(db, caller, bots.versions_of(db, name)):
-        return next((one for one in found if one.is_current), found[-1])
-    hint = suggestion(name, (one.name for one in seen_by(db, caller, bots.by_id(db).values())))
-    raise NotFound(
-        f"there is no bot {quoted(name)}{hint}: `gwhist ratings` lists those that played"
-    )
+def bot(db: Connection, caller: Caller, name: str) -> list[Version]:
+    """The versions of the bot that is shown under that name."""
+    hidden = () if caller.reads_all else tournaments.hidden_guests(db)
+    if found := [version for version in bots.shown_as(db, name) if version.id not in hidden]:
+        return found
+    hint = suggestion(name, (v.name for v in bots.by_id(db).values() if v.id not in hidden))
+    raise NotFound(f"there is no bot {quoted(name)}{hint}", "{GetRatings} lists those that played")
+
+
+def own_bot(db: Connection, caller: Caller, name: str) -> list[Version]:
+    """A team may also use the name that it gave its bot."""
+    own = bots.entrant_named(db, caller.team_id, name) if caller.team_id else []
+    found = own or bot(db, caller, name)
+    if not caller.can_read(found[0].team_id):
+        raise Forbidden(f"{found[0].name} is not your team's bot")
+    return found
 
 
 def versions(db: Connection, caller: Caller, text: str) -> list[Version]:
     """For NAME, all of a bot's, and for NAME@VERSION that one."""
-    if found := seen_by(db, caller, bots.versions_of(db, text)):
-        return found  # A guest's parameters are part of its name.
-    name, _, label = text.rpartition("@") if "@" in text else (text, "", "")
-    return [labelled(versions(db, caller, bot(db, caller, name).name), label)]
+    name, at, label = text.rpartition("@")
+    if not at or "=" in label:  # A guest's parameters are part of its name.
+        return bot(db, caller, text)
+    return [labelled(bot(db, caller, name), label)]
 
 
-def seen_by(db: Connection, caller: Caller, found: Iterable[Version]) -> list[Version]:
-    hidden = () if caller.reads_all else tournaments.hidden_guests(db)
-    return [one for one in found if one.id not in hidden]
+def current(among: Sequence[Version]) -> Version:
+    return next((version for version in among if version.is_current), among[-1])
 
 
 def labelled(among: Sequence[Version], label: str) -> Version:
-    found = [one for one in among if label in (one.label, one.label.upper())]
-    if not found:
-        labels = ", ".join(one.label for one in among[-10:])
-        raise NotFound(f"{among[0].name} has no version {quoted(label)}: it has {labels}")
-    return found[0]
+    for version in among:
+        if label.strip() in (version.label, version.label.upper()):
+            return version
+    labels = ", ".join(version.label for version in among[-10:])
+    raise NotFound(f"{among[0].name} has no version {quoted(label)}: it has {labels}")
 
 
 def match(db: Connection, caller: Caller, match_id: str) -> Result:
     found = matches.get(db, number(match_id))
     if found and (caller.reads_all or not found.is_hidden):
         return found
-    raise NotFound(f"there is no finished match {quoted(match_id)}: `gwhist matches` lists them")
+    raise NotFound(f"there is no finished match {quoted(match_id)}", "{ListMatches} lists them")
 
 
 def tournament(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
-    """Without an id, the latest."""
     if not tournament_id:
-        for latest in tournaments.newest(db, limit=1, hidden=caller.reads_all):
-            return latest
-        raise NotFound("there has been no tournament yet: start one with `gwhist tournament`")
+        raise BadInput("no tournament is named", "{ListTournaments} lists their ids")
     found = tournaments.get(db, number(tournament_id))
     if found and (caller.reads_all or not found.hidden):
         return found
     raise NotFound(f"there is no tournament {quoted(tournament_id)}")
 
 
-def given_tournament(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
-    """For a change, which must not fall on the latest by default."""
-    if not tournament_id:
-        raise BadInput("give the tournament's id: `gwhist tournaments` lists them")
-    return tournament(db, caller, tournament_id)
+def tournament_or_latest(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
+    if tournament_id:
+        return tournament(db, caller, tournament_id)
+    for latest in tournaments.newest(db, limit=1, hidden=caller.reads_all):
+        return latest
+    raise NotFound("there has been no tournament yet", "start one with {StartTournament}")
 
 
 def team(db: Connection, name: str) -> Team:
     if found := teams.named(db, check_team_name(name)):
         return found
-    hint = suggestion(name, (one.name for one in teams.every(db)))
-    raise NotFound(f"there is no team {quoted(name)}{hint}: `gwhist team list` shows them")
+    hint = suggestion(name, (known.name for known in teams.every(db)))
+    raise NotFound(f"there is no team {quoted(name)}{hint}", "{ListTeams} shows them")

@@ -5,23 +5,22 @@ import time
 from collections.abc import Iterator
 from itertools import product
 
-from prometheus_client import PROCESS_COLLECTOR, Histogram, Metric, generate_latest
+from prometheus_client import PROCESS_COLLECTOR, Histogram, Metric
 from prometheus_client.core import CounterMetricFamily as Counter
 from prometheus_client.core import GaugeMetricFamily as Gauge
 
-from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena.access import Caller
-from gwhist_server.arena.core import Arena
+from gwhist_server.execution.executor import Executor
 from gwhist_server.model.match import MatchKind
 from gwhist_server.model.record import FaultKind, Outcome
+from gwhist_server.scheduling.scheduler import Scheduler
 
 _SAMPLE_S = 0.1
 _LAG_BUCKETS_S = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0)
 
 
 class Metrics:
-    def __init__(self, arena: Arena) -> None:
-        self._scheduler, self._executor = arena.scheduler, arena.executor
+    def __init__(self, scheduler: Scheduler, executor: Executor) -> None:
+        self._scheduler, self._executor = scheduler, executor
         name, meaning = "gwhist_loop_lag_seconds", "How late the event loop runs."
         self._lag = Histogram(name, meaning, buckets=_LAG_BUCKETS_S, registry=None)
 
@@ -31,12 +30,6 @@ class Metrics:
             due = time.monotonic() + _SAMPLE_S
             await asyncio.sleep(_SAMPLE_S)
             self._lag.observe(max(0.0, time.monotonic() - due))
-
-    async def get(
-        self, _arena: Arena, caller: Caller, request: pb.GetMetricsRequest
-    ) -> pb.GetMetricsResponse:
-        caller.require_results()
-        return pb.GetMetricsResponse(text=generate_latest(self).decode())
 
     def collect(self) -> Iterator[Metric]:
         scheduler, counts = self._scheduler, self._scheduler.counts

@@ -4,15 +4,13 @@ import asyncio
 import logging
 import re
 import time
-from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from gwhist.v1.referee_pb2 import Hello
 from gwhist_server.arena import entrants
-from gwhist_server.arena.access import Caller, logging_refusal, token_hash
+from gwhist_server.arena.access import Caller, Role, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.arena.deadlines import check_deadline
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Version
@@ -30,75 +28,53 @@ async def admit(arena: Arena, token: str, hello: Hello) -> Link:
     if bot := arena.scheduler.lobby.in_a_match(credentials):
         arena.quotas.connections.spend(bot.version.team_id)
         return bot.link
-    called_at = time.time()
-    caller = replace(await asyncio.to_thread(arena.identify, token), called_at=called_at)
-    caller.require_team()
+    caller = await asyncio.to_thread(arena.identify, token, time.time())
+    caller.require(Role.TEAM)
     arena.quotas.connections.spend(caller.team_id)
     if not _LABEL.fullmatch(hello.version):
         raise BadInput(
-            f"{quoted(hello.version)} cannot be a version: use 1 to 64 letters, digits, '.', '+', "
-            "'-' and '_', starting with a letter or digit"
+            f"{quoted(hello.version)} cannot be a version",
+            "use 1 to 64 letters, digits, '.', '+', '-' and '_', starting with a letter or digit",
         )
-
-    def register() -> tuple[Version, str]:
-        # Coming back must not wait for a long write: the bot's clock may be running.
-        with arena.database.read() as db:
-            if (version := bots.current(db, hello.name)) and _is_back(version, caller, hello):
-                return version, _warning(db, version)
-        with logging_refusal(caller, "a remote bot"), arena.database.write() as db:
-            version = _register(arena, db, caller, hello)
-            return version, _warning(db, version)
-
-    version, warning = await asyncio.to_thread(register)
+    # Coming back must not wait for a long write: the bot's clock may be running.
+    known = await arena.database.run(bots.entrant_named, caller.team_id, hello.name)
+    back = (v for v in known if v.is_entered and v.is_remote and v.label == hello.version)
+    try:
+        version = next(back, None)
+        version = version or await arena.database.run(_register, arena, caller, hello, write=True)
+    except ArenaError as error:
+        caller.log_refusal("a remote bot", error.in_full)
+        raise
+    awaited = await arena.database.run(tournaments.awaited_versions)
     log.info("%s connected, version %s", version.name, version.label)
     link = arena.scheduler.lobby.link_for(version, credentials)
-    link.greeting = warning
+    others = [v.label for v in known if v.is_remote and v.id in awaited - {version.id}]
+    link.greeting = "".join(
+        f"A tournament began with version {label}, and this one cannot stand in for it. "
+        "Connect that version, or its matches are walkovers."
+        for label in others[:1]
+    )
     return link
 
 
-def _is_back(version: Version, caller: Caller, hello: Hello) -> bool:
-    return (
-        version.is_entered
-        and version.is_remote
-        and (version.label, version.team_id) == (hello.version, caller.team_id)
-    )
-
-
-def _register(arena: Arena, db: Connection, caller: Caller, hello: Hello) -> Version:
-    bots.free_name(db, hello.name)
-    known = bots.current(db, hello.name)
-    if not known:
-        check_deadline(arena, caller)
-    owner = entrants.claim_name(arena, db, caller, hello.name, caller.team_id)
-    same = bots.labelled(db, hello.name, hello.version)
-    if same and (same.source != Source.REMOTE or same.maker_id != owner):
-        raise ArenaError(f"version {same.label} of {same.name} is another bot: choose a new label")
-    if same and same.is_entered:
-        return same
+def _register(db: Connection, arena: Arena, caller: Caller, hello: Hello) -> Version:
+    if not (known := bots.entrant_named(db, caller.team_id, hello.name)):
+        caller.check_deadline()
+    entrants.check_name(arena, db, caller, hello.name, caller.team_id)
+    same = next((version for version in known if version.label == hello.version), None)
+    if same and not same.is_remote:
+        raise ArenaError(f"version {same.label} of {same.name} is hosted", "choose a new label")
     try:
-        check_deadline(arena, caller)
-        if known and known.is_entered and not known.is_remote:
-            raise ArenaError(
-                f"{known.name} is a hosted bot, which this would replace: connect under "
-                f"another name with --name, or first run `gwhist withdraw {known.name}`"
-            )
+        caller.check_deadline()
+        if any(version.is_entered and not version.is_remote for version in known):
+            remedy = "connect under another name, or first withdraw it"
+            raise ArenaError(f"{hello.name} is a hosted bot, which this would replace", remedy)
     except ArenaError:
         # It may still finish the tournaments that began with it, without becoming current.
-        if same and same.id in tournaments.awaited_versions(db, same.bot_id):
+        if same and same.id in tournaments.awaited_versions(db):
             return same
         raise
     if not same:
         arena.quotas.remote_versions.spend(caller.team_id)
-    version = bots.add_version(db, hello.name, hello.version, Source.REMOTE, "", owner)
-    return bots.enter(db, version, Source.REMOTE, owner)
-
-
-def _warning(db: Connection, version: Version) -> str:
-    for version_id in tournaments.awaited_versions(db, version.bot_id):
-        awaited = bots.by_id(db, {version_id})[version_id]
-        if version_id != version.id and awaited.is_remote:
-            return (
-                f"A tournament began with version {awaited.label}, and this one "
-                "cannot stand in for it. Connect that version, or its matches are walkovers."
-            )
-    return ""
+    version = bots.add_version(db, hello.name, hello.version, Source.REMOTE, caller.team_id)
+    return entrants.enter(db, version)

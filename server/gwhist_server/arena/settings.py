@@ -1,7 +1,11 @@
 """What an organiser can set, in settings.toml or with the options of `serve`."""
 
+import logging
 import os
 import re
+import threading
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime
 from enum import StrEnum
@@ -14,18 +18,20 @@ from gwhist._rules import RULES
 from gwhist_server.files.validation import from_toml, validated
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import MAX_BANK_S, MAX_MOVE_MS, Format
-from gwhist_server.model.limits import MB, Limits
+from gwhist_server.model.limits import MAX_JOBS, MB, Limits
 from gwhist_server.model.times import parse_time
 
-MAX_JOBS = 1_000
-MAX_MATCHES = 500_000
 DEFAULT_WEB = "127.0.0.1:7421"
 
 _POSTGRES_URL = re.compile(
     r"(?i)postgres(ql)?(\+\w+)?://([^@/?#\[\]]*@)?([\w.%-]*|\[[\da-f:]+\])(:\d{1,5})?(/[^@?#]*)?(\?.*)?",
     re.ASCII,
 )
+_LIVE_KEYS = "deadline", "results", "ladder", "join_code"
+_SETTLE_S = 1
 _FILES = ("tls_cert", "tls_key", "cluster_ca", "cluster_cert", "cluster_key")
+
+log = logging.getLogger(__name__)
 
 
 class Audience(StrEnum):
@@ -75,26 +81,29 @@ class Settings(Limits):
     def __post_init__(self) -> None:
         if self.db is not None and not _POSTGRES_URL.fullmatch(self.db.strip()):
             raise BadInput(
-                "--db must be like postgresql://USER:PASSWORD@HOST:PORT/NAME, with any @ / ? # [ ] "
-                "in the password %-encoded. For SQLite, name a folder with --data"
+                "must be like postgresql://USER:PASSWORD@HOST:PORT/NAME, with any @ / ? # [ ] in "
+                "the password %-encoded",
+                "for SQLite, name a folder with {data}",
+                field="db",
             )
         if self.rules.lower() not in RULES:
             raise BadInput(f"rules must be {' or '.join(RULES)}")
         if not self.move_ms and not self.bank_s:
             raise BadInput("move_ms and bank_s cannot both be 0: no bot could play a card")
-        _ = self.closes_at
+        self.deadline_with("")
 
     @property
     def limits(self) -> Limits:
-        return Limits(**{one.name: getattr(self, one.name) for one in fields(Limits)})
+        return Limits(**{key.name: getattr(self, key.name) for key in fields(Limits)})
 
     @property
     def format(self) -> Format:
         return Format(self.rules.lower(), move_ms=self.move_ms, bank_s=self.bank_s)
 
-    @property
-    def closes_at(self) -> datetime | None:
-        return None if self.deadline is None else parse_time(str(self.deadline), "the deadline")
+    def deadline_with(self, extension: str) -> datetime | None:
+        """An extension never leaves a team with less time than the others."""
+        times = [] if self.deadline is None else [str(self.deadline), *filter(None, [extension])]
+        return max((parse_time(written, "deadline") for written in times), default=None)
 
 
 def load_settings(file: Path, **flags: Any) -> Settings:
@@ -121,3 +130,39 @@ def _read(file: Path) -> Settings:
         name: beside(path) for name in _FILES if (path := getattr(settings, name))
     }
     return replace(settings, **files, sandbox_paths=tuple(map(beside, settings.sandbox_paths)))
+
+
+class LiveSettings:
+    """A few keys follow their file as it is edited, even over an option of `serve`."""
+
+    def __init__(self, settings: Settings, file: Path | None) -> None:
+        self.current, self._file, self._lock = settings, file, threading.Lock()
+        self._stamp = self._read_stamp()
+        self._written = load_settings(file) if file else settings
+
+    def refresh(self) -> Settings:
+        with self._lock:
+            stamp = self._read_stamp()
+            # An editor may empty or remove the file for a moment, which must not open the results.
+            is_whole = stamp and (stamp[1] or time.time() - stamp[0] > _SETTLE_S)
+            if self._file and is_whole and stamp != self._stamp:
+                self._stamp = stamp
+                self._reload(self._file)
+            return self.current
+
+    def _read_stamp(self) -> tuple[float, int] | None:
+        with suppress(OSError):
+            return ((found := self._file.stat()).st_mtime, found.st_size) if self._file else None
+        return None
+
+    def _reload(self, file: Path) -> None:
+        try:
+            written = load_settings(file)
+        except (BadInput, OSError) as error:
+            log.warning("The settings stay as they were: %s", error)
+            return
+        changed = {k: new for k, new in vars(written).items() if new != getattr(self._written, k)}
+        live = {key: new for key, new in changed.items() if key in _LIVE_KEYS}
+        self.current, self._written = replace(self.current, **live), written
+        for key in changed:
+            log.info("The setting %s %s", key, "has changed" if key in live else "needs a restart")

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import replace
 from functools import partial
@@ -11,20 +12,21 @@ from pathlib import Path
 
 from gwhist_server.arena.boards import Boards
 from gwhist_server.arena.core import Arena
-from gwhist_server.arena.folder import DataFolder, login_file, write_private
+from gwhist_server.arena.folder import DataFolder, login_file
 from gwhist_server.arena.inbox import Inbox
-from gwhist_server.arena.live_settings import LiveSettings
+from gwhist_server.arena.metrics import Metrics
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import TRIALS_AT_ONCE, Quotas
 from gwhist_server.arena.rating_process import RatingProcess, rate_here
 from gwhist_server.arena.scheduler_store import SchedulerStore
-from gwhist_server.arena.settings import Settings
+from gwhist_server.arena.settings import LiveSettings, Settings
 from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.execution.cluster.connection import Connection
 from gwhist_server.execution.cluster.executor import ClusterExecutor
 from gwhist_server.execution.cores import default_jobs
 from gwhist_server.execution.executor import Executor
 from gwhist_server.execution.local_pool import LocalPool
+from gwhist_server.files.saving import write_private
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import BACKGROUND
@@ -35,6 +37,8 @@ from gwhist_server.store import bundles
 from gwhist_server.store.database import Database
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
+
+_THREADS = 32
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +74,8 @@ async def open_arena(
             executor = await stack.enter_async_context(on_cluster.connected())
         limits = RemoteLimits(settings.wait_s, settings.startup_s, settings.grace_ms / 1000)
         scheduler = Scheduler(time.monotonic, executor, SchedulerStore(database), limits)
+        threads = ThreadPoolExecutor(_THREADS)
+        stack.push_async_callback(asyncio.to_thread, threads.shutdown)
         stack.push_async_callback(tasks.cancel_all)  # While the workers can still be told.
         tasks.start("the scheduler", scheduler.run(), essential=True)
         yield Arena(
@@ -86,7 +92,9 @@ async def open_arena(
             boards=Boards(database, rate_here if is_private else solver.rate, luck=settings.luck),
             inbox=Inbox(folder.inbox, is_durable=not is_private),
             quotas=Quotas(settings),
+            metrics=Metrics(scheduler, executor),
             tasks=tasks,
+            threads=threads,
         )
 
 
@@ -104,10 +112,10 @@ def cluster_of(settings: Settings) -> Connection | None:
 def database_of(folder: DataFolder, url: str | None) -> Database:
     note = folder.database_note
     if not url and note.exists():
-        way_back = f"delete {note}" if folder.database.exists() else "use another --data"
+        way_back = f"delete its {note.name}" if folder.database.exists() else "use another {data}"
         raise ArenaError(
-            f"the arena of {folder.path} is in {note.read_text(encoding='utf-8').strip()}: name it "
-            f"with --db, GWHIST_DB or the setting `db`. For SQLite, {way_back}"
+            f"the arena of {folder.path} is in {note.read_text(encoding='utf-8').strip()}",
+            f"name it with {{db}}, GWHIST_DB or the setting `db`. For SQLite, {way_back}",
         )
     return Postgres(url) if url else SQLite(folder.database)
 

@@ -1,43 +1,38 @@
 """Builds a submitted bot, and plays it briefly against `random`."""
 
-import logging
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO
 
 from gwhist_server.arena.core import Arena
 from gwhist_server.execution.executor import MatchFailed
+from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Fault, FaultKind, Record, unplayed
 from gwhist_server.model.version import Source, Version
-from gwhist_server.scheduling.attempts import MAX_FAILURES
 
 TRIAL_HANDS = 4
-
-log = logging.getLogger(__name__)
+_OPPONENT = Version("random", Source.BUILT_IN)
 
 
 async def play_trial(arena: Arena, bot: Version, archive: IO[bytes]) -> Record:
-    """The bot is side 0. Raises MatchFailed if the arena fails at it several times."""
+    """The bot is side 0."""
     format = replace(arena.settings.format, hands=TRIAL_HANDS)
-    match = Match((bot, Version("random", Source.BUILT_IN)), format)
-    for _ in range(MAX_FAILURES - 1):
-        try:
-            return await _attempt(arena, match, archive)
-        except MatchFailed as failure:
-            log.warning("The trial of %s will be played again: %s", bot.name, failure)
-    return await _attempt(arena, match, archive)
-
-
-async def _attempt(arena: Arena, match: Match, archive: IO[bytes]) -> Record:
-    async with (
-        arena.quotas.trials,
-        arena.cache.lend(match.versions[0], arena.host, archive) as loan,
-    ):
-        if loan.build.problem:
-            record = unplayed(match.format, [Fault(0, FaultKind.NO_SHOW, loan.build.problem)])
-            record.logs = f"{loan.build.log}[no_show] {loan.build.problem}\n", ""
+    async with arena.quotas.trials, arena.cache.lend(bot, arena.host, archive) as lease:
+        if lease.build.problem:
+            record = unplayed(format, [Fault(0, FaultKind.NO_SHOW, lease.build.problem)])
+            record.logs = f"{lease.build.log}[no_show] {lease.build.problem}\n", ""
             return record
-        record = await arena.trials.play(match)
+        record = await arena.trials.play(Match((bot, _OPPONENT), format))
     if record.faults and all(fault.side == 1 for fault in record.faults):
         raise MatchFailed("its opponent failed")
     return record
+
+
+async def can_play_trials(arena: Arena) -> bool:
+    """Tells the arena's own trouble from an upload's, by a trial that has no upload in it."""
+    match = Match((replace(_OPPONENT, sandboxed=True), _OPPONENT), Format(hands=1))
+    async with arena.quotas.trials:
+        with suppress(Exception):
+            return not (await arena.trials.play(match)).faults
+    return False

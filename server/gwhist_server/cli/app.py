@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import re
 import signal
 import sys
 from importlib import import_module
@@ -13,26 +12,47 @@ import typer
 
 import gwhist
 from gwhist._internal.session import ConnectionRefused
-from gwhist_server.cli.output.console import complain
-from gwhist_server.model.errors import ArenaError
+from gwhist_server.cli.options import with_option_groups
+from gwhist_server.cli.output.console import print_error
+from gwhist_server.cli.output.errors import describe_error
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.text import quoted
 
-_USAGE_STATUSES = ("INVALID_ARGUMENT", "NOT_FOUND")
-
-# Each is "module:command", where the command may be left out if it is the module's name.
+# By panel and then by module. A function is named as its command is, with "_" for a space.
 _COMMANDS = {
-    "Write a bot": "author.new author.check author.duel author.review author.rerun author.play",
-    "Enter a competition": "team.login team.login:join team.login:logout team.submit team.connect "
-    "team.entrants:challenge team.history team.entrants:rollback team.entrants:withdraw "
-    "team.entrants:download",
-    "See results": "results.ratings results.tournaments:standings results.tournaments:watch "
-    "results.tournaments team.entrants:bots results.matches results.replay results.matches:logs "
-    "results.verify",
-    "Run tournaments": "organiser.tournament organiser.cancel organiser.cancel:reveal "
-    "organiser.corrections:void organiser.corrections:rematch organiser.corrections results.report",
-    "Run a course or a club": "organiser.serve organiser.doctor organiser.teams:team "
-    "organiser.staff organiser.marks organiser.copies organiser.export organiser.backup "
-    "organiser.backup:restore",
+    "Write a bot": {
+        f"author.{name}": name for name in ("new", "check", "duel", "review", "rerun", "play")
+    },
+    "Enter a competition": {
+        "team.login": "login join logout",
+        "team.submit": "submit",
+        "team.connect": "connect",
+        "team.entrants": "challenge history rollback withdraw download",
+    },
+    "See results": {
+        "results.tournaments": "ratings standings watch tournaments",
+        "team.entrants": "bots",
+        "results.matches": "matches replay logs export",
+        "results.verify": "verify",
+    },
+    "Run tournaments": {
+        "organiser.tournament": "tournament cancel reveal",
+        "organiser.corrections": "void rematch corrections",
+        "results.report": "report",
+    },
+    "Run a course or a club": {
+        "organiser.serve": "serve",
+        "organiser.doctor": "doctor",
+        "organiser.teams": "team_add team_list team_rotate team_extend team_remove staff_add "
+        "staff_list staff_remove",
+        "organiser.corrections": "team_disqualify team_reinstate",
+        "organiser.course": "team_import marks copies",
+        "organiser.backup": "backup restore",
+    },
+}
+_GROUPS = {
+    "team": "Teams: their members, tokens and extensions.",
+    "staff": "Tokens that read everything, and change nothing.",
 }
 
 
@@ -47,16 +67,19 @@ def _build_app(first_word: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     every = [
-        (panel, place.split(":")[0], re.split("[.:]", place)[-1])
-        for panel, places in _COMMANDS.items()
-        for place in places.split()
+        (name, module, panel)
+        for panel, modules in _COMMANDS.items()
+        for module, names in modules.items()
+        for name in names.split()
     ]
-    for panel, module, name in [entry for entry in every if entry[2] == first_word] or every:
-        command = getattr(import_module(f"{__package__}.{module}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=panel)
-        else:
-            app.command(rich_help_panel=panel)(command)
+    groups: dict[str, typer.Typer] = {}
+    for name, module, panel in [c for c in every if c[0].split("_")[0] == first_word] or every:
+        command = with_option_groups(getattr(import_module(f"{__package__}.{module}"), name))
+        group, _, word = name.rpartition("_")
+        if group and group not in groups:
+            groups[group] = typer.Typer(help=_GROUPS[group], no_args_is_help=True)
+            app.add_typer(groups[group], name=group, rich_help_panel=panel)
+        groups.get(group, app).command(word, rich_help_panel=None if group else panel)(command)
     return app
 
 
@@ -91,16 +114,16 @@ def run_command(arguments: list[str]) -> None:
     try:
         _build_app("".join(arguments[:1]))(arguments, prog_name="gwhist")
     except ArenaError as error:
-        _fail(error.status, error.in_full)
+        _fail(describe_error(error), is_usage=isinstance(error, BadInput | NotFound))
     except ConnectionRefused as error:
-        _fail("", str(error))
+        _fail(str(error))
     except UnicodeEncodeError as error:
-        _fail("INVALID_ARGUMENT", f"{quoted(error.object)} is not valid text: type it again")
+        _fail(f"{quoted(error.object)} is not valid text: type it again", is_usage=True)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        _fail("", f"{place}{error.strerror or error}")
+        _fail(f"{place}{error.strerror or error}")
 
 
-def _fail(status: str, message: str) -> None:
-    complain(message)
-    raise SystemExit(2 if status in _USAGE_STATUSES else 1)
+def _fail(message: str, *, is_usage: bool = False) -> None:
+    print_error(message)
+    raise SystemExit(2 if is_usage else 1)

@@ -14,17 +14,13 @@ from typing import IO, NamedTuple
 from gwhist.v1.arena_pb2 import BotChoice, GetIdentityRequest, UploadBundleRequest
 from gwhist_bots import BUILT_INS
 from gwhist_server.cli.parameters import Parameters, name_with, parse_parameters
-from gwhist_server.hosting.built_ins import QUICK_BUILT_INS
 from gwhist_server.hosting.bundle import Bundle, chunks_of, pack
 from gwhist_server.model.errors import BadInput, NotFound
-from gwhist_server.model.limits import Limits
+from gwhist_server.model.limits import LARGEST, Limits
 from gwhist_server.model.names import script_name, slug
 from gwhist_server.model.text import printable, quoted
 from gwhist_server.model.version import Source, Version
 from gwhist_server.rpc.client import Client
-
-# Without an arena, these only stop a slip, such as naming a home folder.
-LARGEST = Limits(unpacked_mb=4_096, files=100_000)
 
 
 class BotPath(NamedTuple):
@@ -37,14 +33,14 @@ def path_in(argument: str) -> BotPath | None:
     if printable(argument) != argument or not argument:
         raise BadInput(f"{quoted(argument)} cannot be a bot's name or path")
     whole = os.path.expanduser(argument)
-    if argument.lower() in QUICK_BUILT_INS:
+    if argument.lower() in BUILT_INS:
         return None
     if os.path.exists(whole):
         return BotPath(Path(whole), {})
     # A folder's name or a value may hold an @ too.
     for at in reversed([found.start() for found in re.finditer("@", whole)]):
         before, after = whole[:at], whole[at + 1 :]
-        is_path = os.path.exists(before) and before.lower() not in QUICK_BUILT_INS
+        is_path = os.path.exists(before) and before.lower() not in BUILT_INS
         if is_path and ("=" in after or not _is_plain_name(before)):
             return BotPath(Path(before), parse_parameters(after))
     name, _, after = argument.partition("@")
@@ -67,7 +63,8 @@ def split_bots(text: str) -> list[str]:
 
 
 def _is_plain_name(text: str) -> bool:
-    return not Path(text).suffix and Path(text).name == text
+    """A bot that has a namesake is shown as NAME.ID, and a purged one as removed.vID."""
+    return Path(text).name == text and bool(re.fullmatch(r"(\.v?\d+)?", Path(text).suffix))
 
 
 def name_from_path(path: Path) -> str:
@@ -117,7 +114,7 @@ class Packed:
 
 def limits_of(client: Client) -> Limits:
     rules = client.GetIdentity(GetIdentityRequest())
-    return Limits(unpacked_mb=rules.unpacked_mb, files=rules.files) if rules.files else LARGEST
+    return Limits(unpacked_mb=rules.unpacked_mb, files=rules.files)
 
 
 @contextmanager

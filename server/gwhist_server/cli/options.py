@@ -1,12 +1,18 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
+from functools import partial, wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_origin
 
 from typer import Argument, Option
 
 from gwhist._internal.wire import RULES
+from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import Format
 
@@ -20,129 +26,104 @@ class RuleSet(StrEnum):
         return RULES.name(self.value)
 
 
-_ARENA = "Which arena"
-# The variables are read in target.py, because a flag of one kind beats a variable of the other.
-Data = Annotated[
-    Path | None,
-    Option(
-        metavar="DIR",
-        help="The data folder. Default: GWHIST_DATA, or ./gwhist-data.",
-        rich_help_panel=_ARENA,
-    ),
-]
-Db = Annotated[
-    str | None,
-    Option(
-        metavar="URL",
-        help="Keep the data in PostgreSQL: postgresql://USER@HOST/NAME. Default: GWHIST_DB.",
-        rich_help_panel=_ARENA,
-    ),
-]
-Server = Annotated[
-    str | None,
-    Option(
-        metavar="HOST:PORT",
-        help="An arena elsewhere, with TLS unless it is on this machine or "
-        "written http://HOST:PORT. Default: GWHIST_SERVER, or your login.",
-        rich_help_panel=_ARENA,
-    ),
-]
-Token = Annotated[
-    str | None,
-    Option(help="Your token for that server. Default: GWHIST_TOKEN.", rich_help_panel=_ARENA),
-]
-Ca = Annotated[
-    Path | None,
-    Option(
-        "--ca",
-        "--tls-ca",
-        metavar="FILE",
-        help="A certificate authority to trust for that server. Default: GWHIST_CA.",
-        rich_help_panel=_ARENA,
-    ),
-]
-
-_CLUSTER = "Cluster"
-Cluster = Annotated[
-    str | None,
-    Option(
-        metavar="ADDRESS",
-        help="Play hosted matches on this Dask scheduler's workers.",
-        rich_help_panel=_CLUSTER,
-    ),
-]
-ClusterCa = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="For TLS: the cluster's authority.", rich_help_panel=_CLUSTER),
-]
-ClusterCert = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="For TLS: the arena's certificate.", rich_help_panel=_CLUSTER),
-]
-ClusterKey = Annotated[
-    Path | None, Option(metavar="FILE", help="For TLS: its private key.", rich_help_panel=_CLUSTER)
-]
-
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
-Csv = Annotated[bool, Option("--csv", help="Print CSV, and nothing else.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show what would be done, and do nothing.")]
 MatchId = Annotated[str, Argument(metavar="MATCH", help="An id from `gwhist matches`.")]
 
-_MATCH = "Each match"
-Hands = Annotated[
-    int | None, Option(help="Play this many hands. Default: 100.", rich_help_panel=_MATCH)
-]
-FirstTo = Annotated[
-    int | None, Option(help="Or play until a bot has won this many.", rich_help_panel=_MATCH)
-]
-Tables = Annotated[
-    int | None, Option(help="Hands in play at once. Default: 100.", rich_help_panel=_MATCH)
-]
+TournamentId = Annotated[str, Argument(metavar="ID", help="From `gwhist tournaments`.")]
+Latest = Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")]
+OnlyHand = Annotated[int | None, Option(help="Only this hand. The first is 0.")]
+Name = Annotated[str, Argument(metavar="NAME")]
+
+_match = partial(Option, rich_help_panel="Each match")
+_cluster = partial(Option, metavar="FILE", rich_help_panel="Cluster")
+Hands = Annotated[int | None, _match(help="Play this many hands. Default: 100.")]
 Rules = Annotated[
     RuleSet | None,
-    Option(
+    _match(
         case_sensitive=False,
         help="With free, stage one has no duty to follow suit. Default: standard.",
-        rich_help_panel=_MATCH,
     ),
 ]
-MoveMs = Annotated[
-    float | None, Option(help="Time allowed for each turn. Default: 50.", rich_help_panel=_MATCH)
-]
-BankS = Annotated[
-    float | None, Option(help="Spare time for long thinks. Default: 10.", rich_help_panel=_MATCH)
-]
-Seed = Annotated[
-    str | None, Option(help="Make deals and bots' rng repeatable.", rich_help_panel=_MATCH)
-]
-NoLuck = Annotated[
-    bool, Option("--no-luck", help="Count hands as played, luck and all.", rich_help_panel=_MATCH)
-]
-TournamentId = Annotated[str, Argument(metavar="ID", help="From `gwhist tournaments`.")]
-BoardRules = Annotated[RuleSet, Option(case_sensitive=False, help="Each has its own ratings.")]
+Seed = Annotated[str | None, _match(help="Make deals and bots' rng repeatable.")]
 
 
-def match_format(
-    hands: int | None,
-    first_to: int | None,
-    tables: int | None,
-    rules: RuleSet | None,
-    move_ms: float | None,
-    bank_s: float | None,
-    *,
-    default_hands: int = 100,
-) -> Format:
-    default = Format()
-    return Format(
-        rules=rules.value if rules else default.rules,
-        hands=default_hands if hands is None and first_to is None else hands,
-        first_to=first_to,
-        tables=default.tables if tables is None else tables,
-        move_ms=default.move_ms if move_ms is None else move_ms,
-        bank_s=default.bank_s if bank_s is None else bank_s,
+def text_option(metavar: str, help: str) -> Any:
+    """For one whose default is empty."""
+    return Option(metavar=metavar, help=help, show_default=False)
+
+
+@dataclass(frozen=True)
+class Output:
+    as_json: Json = False
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV, and nothing else.")] = False
+
+    def __post_init__(self) -> None:
+        if self.as_json and self.as_csv:
+            raise BadInput("give either --json or --csv, not both")
+
+
+@dataclass(frozen=True)
+class Play:
+    tables: Annotated[int | None, _match(help="Hands in play at once. Default: 100.")] = None
+    rules: Rules = None
+    move_ms: Annotated[float | None, _match(help="Time for each turn. Default: 50.")] = None
+    bank_s: Annotated[float | None, _match(help="Spare time for long thinks. Default: 10.")] = None
+
+    def format(self, hands: int | None, first_to: int | None = None) -> Format:
+        given = {field.name: getattr(self, field.name) for field in fields(Play)}
+        given = {name: value for name, value in given.items() if value is not None}
+        return Format(**given, hands=hands, first_to=first_to)
+
+
+@dataclass(frozen=True)
+class Match(Play):
+    first_to: Annotated[int | None, _match(help="Or play until a bot has won this many.")] = None
+    seed: Seed = None
+    no_luck: Annotated[bool, _match("--no-luck", help="Count hands as played, luck and all.")] = (
+        False
     )
 
+    def with_length(self, hands: int | None, default: int = 100) -> Format:
+        is_given = hands is not None or self.first_to is not None
+        return self.format(hands if is_given else default, self.first_to)
 
-def check_one_form(as_json: bool, as_csv: bool) -> None:
-    if as_json and as_csv:
-        raise BadInput("give either --json or --csv, not both")
+
+@dataclass(frozen=True)
+class Cluster:
+    cluster: Annotated[
+        str | None, _cluster(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None
+    cluster_ca: Annotated[Path | None, _cluster(help="For TLS: the cluster's authority.")] = None
+    cluster_cert: Annotated[Path | None, _cluster(help="For TLS: the arena's certificate.")] = None
+    cluster_key: Annotated[Path | None, _cluster(help="For TLS: its private key.")] = None
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command the options of each parameter that is a dataclass.
+
+    A parameter `client` gets those that name an arena, and is a client that only reads it.
+    """
+    own, groups = dict(signature(command).parameters), {}
+    for name, parameter in own.copy().items():
+        group = Target if name == "client" else parameter.annotation
+        if isinstance(group, type) and is_dataclass(group):
+            groups[name] = group, [f for f in fields(group) if get_origin(f.type) is Annotated]
+            del own[name]
+    for field in (field for _, options in groups.values() for field in options):
+        own[field.name] = Parameter(
+            field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type
+        )
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        for name, (group, options) in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in options})
+        with ExitStack() as stack:
+            if "client" in given:
+                given["client"] = stack.enter_context(given["client"].connect(read_only=True))
+            command(**given)
+
+    run.__signature__ = Signature([*own.values()])  # type: ignore[attr-defined]
+    run.__annotations__ = {name: parameter.annotation for name, parameter in own.items()}
+    return run

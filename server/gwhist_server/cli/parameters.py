@@ -50,7 +50,7 @@ def name_with(name: str, parameters: Parameters) -> str:
     text = ",".join(f"{key}={value}" for key, value in parameters.items())
     # Names ignore case and show no quotes, so 'A' and '3' need the hash too.
     texts = [value for value in parameters.values() if isinstance(value, str)]
-    if not PARAMETERS_IN_A_NAME.fullmatch(text) or any(_value(one.lower()) != one for one in texts):
+    if not PARAMETERS_IN_A_NAME.fullmatch(text) or any(_value(t.lower()) != t for t in texts):
         digest = hashlib.sha256(json.dumps(parameters).encode()).hexdigest()
         text = f"{re.sub(r'[^A-Za-z0-9_.,=-]', '_', text)[:40]}-{digest[:6]}"
     return f"{name}@{text}"

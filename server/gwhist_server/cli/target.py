@@ -2,69 +2,67 @@
 
 import json
 import os
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import wraps
-from inspect import Parameter, Signature, signature
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-import grpc
+from typer import Option
 
 from gwhist._internal.channel import Access
-from gwhist._internal.diagnosis import explain
 from gwhist.v1.arena_pb2 import GetIdentityRequest
-from gwhist_server.arena.folder import DataFolder, Endpoint, login_file
+from gwhist_server.arena.folder import DataFolder, Endpoint, is_locked, login_file
 from gwhist_server.arena.settings import Settings, load_settings
-from gwhist_server.cli import options
-from gwhist_server.cli.output.console import remark
-from gwhist_server.concurrency.locks import is_locked
-from gwhist_server.model.errors import ArenaError, BadInput, NotFound
+from gwhist_server.cli.output.console import print_note
+from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, Unauthenticated, Unavailable
 from gwhist_server.model.text import database_label
 from gwhist_server.rpc.client import Client
 
 _PROBE_S = 10
 _POLL_S = 0.1
 _SERVE_START_S = 120
-_FROM_A_LOGIN = "UNAUTHENTICATED", "PERMISSION_DENIED", "UNAVAILABLE"
+
+# The variables are read below, because a flag of one kind beats a variable of the other.
+_option = partial(Option, rich_help_panel="Which arena")
+_DB = "Keep the data in PostgreSQL: postgresql://USER@HOST/NAME. Default: GWHIST_DB."
+_SERVER = (
+    "An arena elsewhere, with TLS unless it is on this machine or written http://HOST:PORT. "
+    "Default: GWHIST_SERVER, or your login."
+)
+Data = Annotated[
+    Path | None,
+    _option(metavar="DIR", help="The data folder. Default: GWHIST_DATA, or ./gwhist-data."),
+]
+Db = Annotated[str | None, _option(metavar="URL", help=_DB)]
+Server = Annotated[str | None, _option(metavar="HOST:PORT", help=_SERVER)]
+Token = Annotated[str | None, _option(help="Your token for that server. Default: GWHIST_TOKEN.")]
+Ca = Annotated[
+    Path | None, _option(metavar="FILE", help="An authority to trust for it. Default: GWHIST_CA.")
+]
 
 
 @contextmanager
-def open_client(
-    access: Access, *, is_private: bool = False, is_remembered: bool = False
-) -> Iterator[Client]:
-    """A call that fails inside the block raises ArenaError."""
+def open_client(access: Access) -> Iterator[Client]:
     with access.open_channel() as channel:
-        try:
-            yield Client(channel, access.token, is_private=is_private)
-        except grpc.RpcError as error:
-            is_usage = error.code().name in (BadInput.status, NotFound.status)
-            message = explain(error, access)
-            if is_remembered and error.code().name in _FROM_A_LOGIN:
-                message += (
-                    f". You are logged in to {access.server}: to work locally, run `gwhist logout`"
-                )
-            raise (BadInput if is_usage else ArenaError)(message) from None
+        yield Client(channel, access)
 
 
 @contextmanager
-def _announcing_new_folder(folder: DataFolder) -> Iterator[None]:
-    """At the end, where it is seen. The arena that was meant may be somewhere else."""
-    made = f"This made a new data folder, {folder.path.absolute()}. For another, use --data"
+def _ending_with(note: str) -> Iterator[None]:
+    """At the end, where it is seen, or as part of the error."""
     try:
         yield
     except ArenaError as error:
-        message, made = f"{error.in_full}. {made}" if folder.path.is_dir() else error.in_full, ""
-        raise (BadInput if error.status in (BadInput.status, NotFound.status) else ArenaError)(
-            message
-        ) from None
+        error.add_note(note)
+        note = ""
+        raise
     finally:
-        if made:
-            remark(f"{made}.")
+        if note:
+            print_note(f"{note}.")
 
 
 def checked(access: Access) -> Access:
@@ -88,11 +86,11 @@ def remembered_login() -> Access | None:
 class Target:
     """What the user gave on the command line."""
 
-    data: Path | None = None
-    server: str | None = None
-    token: str | None = None
-    ca: Path | None = None
-    db: str | None = None
+    data: Data = None
+    db: Db = None
+    server: Server = None
+    token: Token = None
+    ca: Ca = None
     prefers_folder: bool = False
     """Only --server leads to a server."""
 
@@ -133,7 +131,7 @@ class Target:
             if time.monotonic() > give_up_at:
                 raise ArenaError(f"the `serve` in {self.folder.path} does not answer: see its log")
             if not has_waited:
-                remark(f"Waiting for the `serve` in {self.folder.path}, which is starting...")
+                print_note(f"Waiting for the `serve` in {self.folder.path}, which is starting...")
             has_waited = True
             time.sleep(_POLL_S)
         self._check_same_database(endpoint)
@@ -141,8 +139,11 @@ class Target:
 
     def _answering(self) -> Endpoint | None:
         if endpoint := self.folder.endpoint():
-            with Access(endpoint.address).open_channel() as channel, suppress(grpc.RpcError):
-                Client(channel, endpoint.token).GetIdentity(GetIdentityRequest(), timeout=_PROBE_S)
+            with (
+                suppress(ArenaError),
+                open_client(Access(endpoint.address, endpoint.token)) as client,
+            ):
+                client.GetIdentity(GetIdentityRequest(), timeout=_PROBE_S)
                 return endpoint
         return None
 
@@ -150,8 +151,8 @@ class Target:
         return load_settings(file or self.folder.settings, db=self._url, **flags)
 
     @contextmanager
-    def connect(self, *, only_looking: bool = False, **flags: Any) -> Iterator[Client]:
-        """`flags` are settings for a private arena."""
+    def connect(self, *, read_only: bool = False, **flags: Any) -> Iterator[Client]:
+        """`flags` are settings for a private arena. With `read_only`, no data folder is made."""
         with ExitStack() as stack:
             if not (running := self.running()):
                 # Imported late, which saves a command sent to a server 57% of its time.
@@ -159,17 +160,41 @@ class Target:
 
                 # Asked again, because a `serve` started with this command has its lock by now.
                 running = self.running()
-            if not (access := running):
-                folder, settings = self._private_parts(stack, only_looking, flags)
-                if not (folder.path.exists() or settings.db):
-                    stack.enter_context(_announcing_new_folder(folder))
-                access = self._local(stack.enter_context(private_arena(folder, settings)))
-            is_remembered = bool(self.remote()) and not (
-                self.server or os.environ.get("GWHIST_SERVER")
+            access = running or self._local(
+                stack.enter_context(private_arena(*self._private_parts(stack, read_only, flags)))
             )
-            yield stack.enter_context(
-                open_client(access, is_private=running is None, is_remembered=is_remembered)
+            client = stack.enter_context(open_client(access))
+            client.is_private = not running
+            try:
+                yield client
+            except (Unauthenticated, Forbidden, Unavailable) as error:
+                if self.remote() and not (self.server or os.environ.get("GWHIST_SERVER")):
+                    error.add_note(
+                        f"You are logged in to {access.server}: to work locally, "
+ "run `gwhist logout`"
+                    )
+                raise
+
+    def _private_parts(
+        self, stack: ExitStack, read_only: bool, flags: dict[str, Any]
+    ) -> tuple[DataFolder, Settings]:
+        folder, settings = self.folder, self.settings(**flags)
+        if "cluster" not in flags:  # Only a command that has the option plays on a cluster.
+            settings = replace(settings, cluster=None)
+        is_new, path = not (folder.path.exists() or settings.db), folder.path.absolute()
+        if is_new and self.token and not self.data:
+            raise BadInput("--token is for a server: name it with --server HOST:PORT")
+        if read_only and not folder.path.exists():
+            folder = DataFolder(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        folder.create()
+        if is_new:
+            what = (
+                f"There is no data folder {path}"
+                if read_only
+                else f"This made a new data folder, {path}"
             )
+            stack.enter_context(_ending_with(f"{what}. For another, use --data"))
+        return folder, settings
 
     def _local(self, endpoint: Endpoint) -> Access:
         """With --token the organiser acts as that team."""
@@ -181,45 +206,3 @@ class Target:
                 f"the `serve` that runs in {self.folder.path} keeps its data in "
                 f"{endpoint.database}: leave out --db and GWHIST_DB, or use another --data"
             )
-
-    def _private_parts(
-        self, stack: ExitStack, only_looking: bool, flags: dict[str, Any]
-    ) -> tuple[DataFolder, Settings]:
-        folder, settings = self.folder, self.settings(**flags)
-        if "cluster" not in flags:  # Only a command that has the option plays on a cluster.
-            settings = replace(settings, cluster=None)
-        if self.token and not (self.data or settings.db or folder.path.exists()):
-            raise BadInput("--token is for a server: name it with --server HOST:PORT")
-        if only_looking and not folder.path.exists():
-            # Looking at an arena that does not exist yet finds it empty, and makes nothing.
-            if sys.stderr.isatty() and not settings.db:
-                remark(f"There is no data folder {folder.path} yet. Is it elsewhere? Use --data.")
-            folder = DataFolder(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        return folder, settings
-
-
-_OPTIONS = {
-    "data": options.Data,
-    "db": options.Db,
-    "server": options.Server,
-    "token": options.Token,
-    "ca": options.Ca,
-}
-
-
-def on_an_arena(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options that name an arena, and passes them to it as `target`."""
-
-    @wraps(command)
-    def with_options(**given: Any) -> None:
-        target = Target(**{name: given.pop(name) for name in _OPTIONS})
-        command(**given, target=target)
-
-    parameters = [one for one in signature(command).parameters.values() if one.name != "target"]
-    parameters += [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
-        for name, option in _OPTIONS.items()
-    ]
-    with_options.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {one.name: one.annotation for one in parameters}
-    return with_options

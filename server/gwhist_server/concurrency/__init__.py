@@ -1,1 +1,1 @@
-"""Tasks, locks and waiting."""
+"""Background tasks, and waiting fairly."""

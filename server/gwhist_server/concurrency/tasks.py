@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from tenacity import AsyncRetrying, RetryCallState, wait_exponential
+
 from gwhist_server.model.errors import ArenaError, Unavailable
 
-_FIRST_RESTART_S, _MAX_RESTART_S = 1, 60
+_MAX_RESTART_S = 60
 
 _Result = TypeVar("_Result")
 _cancelled: WeakSet[asyncio.Task[Any]] = WeakSet()
@@ -21,7 +23,9 @@ class Supervisor:
     """Logs the traceback of any task of its own that fails."""
 
     def __init__(self) -> None:
-        self._failure: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._loop = asyncio.get_running_loop()
+        self._failure: asyncio.Future[str] = self._loop.create_future()
+        self._is_stopping = False
         self._tasks: set[asyncio.Task[Any]] = set()
 
     def start(
@@ -40,31 +44,40 @@ class Supervisor:
         task = asyncio.create_task(work, name=name)
         self._tasks.add(task)
         task.add_done_callback(finished)
+        if self._is_stopping:
+            task.cancel()
         return task
 
     async def run(
-        self, name: str, work: Coroutine[Any, Any, _Result], if_stopped: str = "try again later"
+        self, work: Coroutine[Any, Any, _Result], if_stopped: str = "try again later"
     ) -> _Result:
         """Waits for work that goes on even if its caller leaves."""
-        await asyncio.wait([task := self.start(name, work)])
+        await asyncio.wait([task := self.start(work.__name__, work)])
         if task.cancelled():
-            raise Unavailable(f"the arena is stopping: {if_stopped}")
+            raise Unavailable("the arena is stopping", if_stopped)
         return task.result()
+
+    def run_from_thread(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        return asyncio.run_coroutine_threadsafe(self.run(work), self._loop).result()
+
+    def call(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        """On the loop, from a thread."""
+
+        async def call() -> _Result:
+            return function(*arguments)
+
+        return self.run_from_thread(call())
 
     def keep_running(self, name: str, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
         """Starts it again whenever it fails."""
 
-        async def repeat() -> None:
-            delay_s = _FIRST_RESTART_S
-            while True:
-                try:
-                    return await work()
-                except Exception:
-                    log.exception("The task '%s' failed, and restarts in %s s", name, delay_s)
-                await asyncio.sleep(delay_s)
-                delay_s = min(2 * delay_s, _MAX_RESTART_S)
+        def report(attempt: RetryCallState) -> None:
+            error = attempt.outcome.exception() if attempt.outcome else None
+            message = "The task '%s' failed, and restarts in %g s"
+            log.error(message, name, attempt.upcoming_sleep, exc_info=error)
 
-        return self.start(name, repeat())
+        retrying = AsyncRetrying(wait=wait_exponential(max=_MAX_RESTART_S), before_sleep=report)
+        return self.start(name, retrying(work))
 
     @contextmanager
     def stopping_on_failure(self) -> Iterator[None]:
@@ -88,6 +101,8 @@ class Supervisor:
             self._failure.remove_done_callback(stop)
 
     async def cancel_all(self) -> None:
+        """Later ones too."""
+        self._is_stopping = True
         await cancel_and_wait(self._tasks)
 
 

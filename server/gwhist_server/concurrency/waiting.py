@@ -12,13 +12,15 @@ _SLICE_S = 0.1
 class Meter(Protocol):
     """Knows how a process on this machine has fared."""
 
-    excused_s: float
+    refunded_s: float
 
-    def restart(self) -> None: ...
+    async def restart(self) -> None: ...
 
-    def cpu_s(self) -> float: ...
+    async def cpu_s(self) -> float: ...
 
-    def excuse(self, waited_s: float, *, is_answered: bool, is_last_chance: bool) -> float: ...
+    async def refund(
+        self, waited_s: float, *, is_answered: bool, is_last_chance: bool
+    ) -> float: ...
 
 
 async def wait_fairly(
@@ -43,7 +45,8 @@ async def wait_fairly(
             spent = min(spent, 1.1 * length)
         charged, waited = charged + spent, waited + spent
         if meter:
-            charged -= meter.excuse(spent, is_answered=is_done, is_last_chance=charged >= limit_s)
+            is_last = charged >= limit_s
+            charged -= await meter.refund(spent, is_answered=is_done, is_last_chance=is_last)
         if is_done:
             return charged
     return None

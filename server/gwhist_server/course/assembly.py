@@ -1,19 +1,68 @@
-"""Makes one hand-in's files into a bot's folder."""
+"""Makes each hand-in of a platform's download into a bot's bundle."""
 
 import re
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from gwhist_server.course.hand_ins import HandIn
+from gwhist_server.course.hand_ins import HandIn, files_under, sort_download
+from gwhist_server.course.owners import ALONE, Owners
 from gwhist_server.hosting import bundle
-from gwhist_server.model.errors import BadInput
-from gwhist_server.model.limits import Limits
+from gwhist_server.model.errors import ArenaError, BadInput
+from gwhist_server.model.limits import LARGEST, Limits
+from gwhist_server.model.names import slug
 from gwhist_server.model.text import listed
 
 _RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")
 _BOT_CLASS = re.compile(rb"(?m)^class \w+\(.*Bot\b")
 _MAIN_FILES = "bot.py", "bot.toml"
+
+
+def pack_hand_ins(
+    source: Path, owners: Owners, limits: Limits, scratch: Path
+) -> tuple[list[HandIn], dict[str, str]]:
+    """The hand-ins in a folder or a zip, and the files that are skipped, each with the reason."""
+    if (folder := source if source.is_dir() else scratch / "download") != source:
+        folder.mkdir()
+        bundle.extract(source, folder, source.name, LARGEST)
+    download = sort_download(folder, owners, is_zip=folder != source)
+
+    def names_under(*entries: Path) -> list[str]:
+        return [str(file.relative_to(folder)) for entry in entries for file in files_under(entry)]
+
+    skipped = {name: why for entry, why in download.skipped.items() for name in names_under(entry)}
+    by_name = defaultdict(list)
+    for number, hand_in in enumerate(download.hand_ins):
+        hand_in.name = owners.bot_name(hand_in.team) if hand_in.team else slug(hand_in.who)
+        hand_in.files, hand_in.archive = names_under(*hand_in.entries), scratch / f"{number}.packed"
+        hand_in.problem = hand_in.problem or _pack(hand_in, limits)
+        if hand_in.digest:
+            by_name[hand_in.name.lower()].append(hand_in)
+    # Teammates may each have handed in the same files. If theirs differ, none is chosen.
+    for namesakes in by_name.values():
+        first, *others = sorted(namesakes, key=lambda hand_in: hand_in.is_late)
+        if any(other.digest != first.digest for other in others):
+            whose = listed([hand_in.who for hand_in in namesakes])
+            for hand_in in namesakes:
+                hand_in.problem = BadInput(f"several hand-ins differ ({whose})", ALONE)
+            continue
+        for other in others:
+            download.hand_ins.remove(other)
+            skipped |= dict.fromkeys(other.files, f"the same as the hand-in of {first.who}")
+    return sorted(download.hand_ins, key=lambda hand_in: hand_in.files), skipped
+
+
+def _pack(hand_in: HandIn, limits: Limits) -> ArenaError | None:
+    folder = hand_in.archive.with_suffix("")
+    try:
+        with hand_in.archive.open("wb") as archive:
+            root = assemble(hand_in, folder, limits)
+            hand_in.digest = bundle.pack(root, archive, limits, label=hand_in.who).digest
+    except (ArenaError, OSError) as error:
+        return error if isinstance(error, ArenaError) else ArenaError(str(error))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    return None
 
 
 def assemble(hand_in: HandIn, folder: Path, limits: Limits) -> Path:

@@ -38,7 +38,12 @@ class HandIn:
     entries: dict[Path, str] = field(default_factory=dict)
     """Files and folders, each with the name that its student gave it."""
     team: str = ""
-    problem: str = ""
+    problem: ArenaError | None = None
+    # Once it is packed:
+    name: str = ""
+    files: list[str] = field(default_factory=list)
+    archive: Path = Path()
+    digest: str = ""
 
     @property
     def is_late(self) -> bool:
@@ -137,7 +142,7 @@ def _assign(
                 owners.has_members and (is_packed or shared)
             )
             if isinstance(error, BadInput) or is_a_students:
-                hand_in.problem = str(error)
+                hand_in.problem = error
 
 
 def _submitters(file: Path) -> dict[str, list[Member]]:

@@ -1,53 +1,50 @@
 """Each student's result in a tournament."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.course.roster import Roster, Row
-from gwhist_server.model.errors import ArenaError, BadInput
-from gwhist_server.model.member import Directory, Member, unique_names
-from gwhist_server.model.version import ERASED_PREFIX
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.member import directory_of, unique_names
+from gwhist_server.model.text import listed
+from gwhist_server.model.tournament import State, Tournament
 
 Mark = dict[str, Any]
-
-_NOT_FINAL = {
-    pb.TOURNAMENT_STATE_UNFINISHED: "unfinished",
-    pb.TOURNAMENT_STATE_CANCELLED: "cancelled",
-    pb.TOURNAMENT_STATE_VOIDED: "voided",
-}
 
 
 class Marks:
     def __init__(
-        self, results: pb.GetTournamentResponse, known: pb.ListTeamsResponse, *, unfinished: bool
+        self,
+        tournament: Tournament,
+        standings: Sequence[pb.Standing],
+        owners: Mapping[str, int | None],
+        known: pb.ListTeamsResponse,
     ) -> None:
-        self._state = _NOT_FINAL.get(results.tournament.state, "")
-        if self._state and not unfinished:
-            raise ArenaError(
-                f"tournament {results.tournament.id} is {self._state}, so its marks are not final: "
-                "give --unfinished to get them all the same"
+        """`owners` has the id of each bot's team."""
+        self.warnings = []
+        if tournament.pairing in ("podium", "knockout"):
+            self.warnings.append(
+                f"the lower places of a {tournament.pairing} rest on few matches. A round robin or "
+                "a gauntlet measures every bot alike"
             )
+        self._state = "" if tournament.state == State.FINISHED else tournament.state
         self._teams = {team.name.casefold(): team for team in known.teams}
         self._best: dict[str, tuple[pb.Standing, int]] = {}
-        placed: set[tuple[str, bool]] = set()
+        placed: set[int] = set()
         last_place = team_place = 0
-        for row in results.standings:
+        for row in standings:
             # A team that has since been removed or erased keeps its place, so that no other moves.
-            owner = row.name if row.name.startswith(ERASED_PREFIX) else row.team
-            if owner and (owner, row.team_removed) not in placed:
-                placed.add((owner, row.team_removed))
+            if (owner := owners.get(row.name)) and owner not in placed:
+                placed.add(owner)
                 team_place = team_place if row.place == last_place else len(placed)
                 last_place = row.place
                 if not row.team_removed:
-                    self._best[owner] = row, team_place
-        self._benchmarks = [one.opponent for row in results.standings[:1] for one in row.versus]
-        people = [(team.name, one) for team in known.teams for one in team.members or [pb.Member()]]
-        people += [("", one) for one in known.without_team]
-        self._people = Directory(
-            ((team, n), Member.unpack(one)) for n, (team, one) in enumerate(people)
-        )
+                    self._best[row.team] = row, team_place
+        self._benchmarks = [versus.opponent for row in standings[:1] for versus in row.versus]
+        people = [(team.name, m) for team in known.teams for m in team.members or [pb.Member()]]
+        self._people = directory_of([*people, *(("", member) for member in known.without_team)])
         self.columns = list(self._of_team(""))
 
     def for_everyone(self) -> Iterator[Mark]:
@@ -60,8 +57,8 @@ class Marks:
         header = ["name", "email", "login", "ids", *self.columns]
         return [header, *(list(mark.values()) for mark in self.for_everyone())]
 
-    def for_roster(self, roster: Roster) -> tuple[list[list[Any]], list[Member], list[Member]]:
-        """Cells for its header and each row, its unknown students, and those it lacks."""
+    def for_roster(self, roster: Roster) -> list[list[Any]]:
+        """Cells for its header and each row. It adds to the warnings."""
         column, seen, unknown = None, set(), []
         with suppress(BadInput):
             column = roster.team_column()
@@ -84,27 +81,31 @@ class Marks:
                 note = "several students fit" if teams else "not known to the arena"
                 mark = dict.fromkeys(self.columns) | {"note": note if row.members else None}
             added.append(list(mark.values()))
-        missing = [one for key, one in self._people.members.items() if one and key not in seen]
-        return added, unknown, missing
+        missing = [m for key, m in self._people.members.items() if m and key not in seen]
+        for people, what in (
+            (unknown, "no mark, as the arena cannot tell who they are"),
+            (missing, f"no row in {roster.label}"),
+        ):
+            if people:
+                self.warnings.append(f"these have {what}: {listed([*map(str, people)], 200)}")
+        return added
 
     def _team_named_in(self, row: Row, column: int | None) -> set[str]:
         """For teams whose members were never imported."""
-        names = [one.name for one in row.members] if column is None else [row.cells[column]]
+        names = [m.name for m in row.members] if column is None else [row.cells[column]]
         teams = (self._teams.get(name.casefold()) for name in names)
         return {team.name for team in teams if team and not team.members}
 
     def _of_team(self, name: str) -> Mark:
         mark: Mark = dict.fromkeys(("team", "bot", "place", "team_place", "points", "win_rate"))
-        mark |= {f"win_rate_v_{one}": None for one in self._benchmarks} | {
-            "team": name,
-            "points": 0,
-        }
+        mark |= {f"win_rate_v_{bot}": None for bot in self._benchmarks}
+        mark |= {"team": name, "points": 0}
         team, note = self._teams.get(name.casefold()), ""
         if name in self._best:
             row, mark["team_place"] = self._best[name]
             mark |= {"bot": row.name, "place": row.place, "points": row.points}
             mark["win_rate"] = _share(row)
-            mark |= {f"win_rate_v_{one.opponent}": _share(one) for one in row.versus}
+            mark |= {f"win_rate_v_{versus.opponent}": _share(versus) for versus in row.versus}
             note = "" if row.hands else "played no hand"
         elif team is None:
             note = "no team"

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
 from gwhist_server.model.errors import BadInput, NotFound
-from gwhist_server.model.member import Directory, Member, words_of
+from gwhist_server.model.member import Member, directory_of, words_of
 from gwhist_server.model.names import slug
 from gwhist_server.model.text import listed, quoted
 
+ALONE = "submit it by itself, with {team}"
 _NO_TEAM = ""
 
 
@@ -21,9 +22,7 @@ class Owners:
         people = [(team.name, one) for team in known.teams for one in team.members]
         people += [(_NO_TEAM, one) for one in known.without_team]
         self.has_members = bool(people)
-        self._directory = Directory(
-            ((team, n), Member.unpack(one)) for n, (team, one) in enumerate(people)
-        )
+        self._directory = directory_of(people)
         self._by_text: defaultdict[str, set[str]] = defaultdict(set)
         for name in self._teams:
             self._by_text["".join(words_of(name))].add(name)
@@ -47,7 +46,7 @@ class Owners:
         ]
         spans = [one for one in spans if one[1] > shared_words] or spans
         if not spans:
-            raise NotFound("its name fits no team or student: submit it by itself, with --team")
+            raise NotFound("its name fits no team or student", ALONE)
         return _only([self._by_text["".join(words[start:end])] for start, end in spans])
 
     def team_of(self, submitters: Sequence[Member]) -> str:
@@ -77,9 +76,7 @@ def _only(candidates: list[set[str]]) -> str:
     if len(allowed := set.intersection(*candidates)) != 1:
         names = sorted(allowed or set.union(*candidates))
         whose = listed([quoted(name) if name else "a student with no team" for name in names])
-        raise BadInput(
-            f"it is not clear whose it is, among {whose}: submit it by itself, with --team"
-        )
+        raise BadInput(f"it is not clear whose it is, among {whose}", ALONE)
     if (team := allowed.pop()) == _NO_TEAM:
         raise BadInput("its student has no team: add that to the roster, and import it again")
     return team

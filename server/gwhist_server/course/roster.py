@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,7 +22,9 @@ _MAX_COLUMNS = 2_000
 _NO_STUDENTS = "points possible", "student test"
 """The name keys of rows that Canvas adds."""
 _NO_VALUE = re.compile(r"(?i)\W*|n/a")
-_ENTRIES_AT_ONCE = 200
+_NAME_THE_COLUMN = (
+    f"name the teams' column with {{column}}, or give {NO_COLUMN} there to make each student a team"
+)
 
 
 @dataclass(frozen=True)
@@ -113,8 +115,8 @@ class Roster:
         )
         if len(likely) > 1 or (maybe and not likely):
             raise BadInput(
-                f"{self.label} may have its teams in {self._listed(likely or maybe)}: name the "
-                f"column with --column, or give --column {NO_COLUMN} to make each student a team"
+                f"{self.label} may have its teams in {self._listed(likely or maybe)}",
+                _NAME_THE_COLUMN,
             )
         return likely[0] if likely else None
 
@@ -130,8 +132,8 @@ class Roster:
             cells = self._one_group_each(cells, prefix)
         if not any(cells):
             raise BadInput(
-                f"{self.label} has no team below its header {quoted(self.headings[column])}: name "
-                f"another with --column, or give --column {NO_COLUMN} to make each student a team"
+                f"{self.label} has no team below its header {quoted(self.headings[column])}",
+                _NAME_THE_COLUMN,
             )
         for row, cell in zip(self.rows, cells, strict=True):
             try:
@@ -149,39 +151,21 @@ class Roster:
             lines = listed([str(self.rows[n].line) for n in several])
             raise BadInput(
                 f"{self.label} names several groups for a student, as in "
-                f"{quoted(cells[several[0]])} "
-                f"(line{'s' * (len(several) > 1)} {lines}): say how the teams' names begin, as "
-                "with --group-prefix Team"
+                f"{quoted(cells[several[0]])} ({'lines' if several[1:] else 'line'} {lines})",
+                "say how the teams' names begin, with {group_prefix}",
             )
         return ["".join(one) for one in groups]
 
-    def requests(
-        self, teams: list[str], *, individual: bool, dry_run: bool
-    ) -> Iterator[pb.ImportRosterRequest]:
-        """For ImportRoster: an entry for each student of each row, or for a row that has none."""
+    def entries(self, teams: list[str]) -> list[pb.RosterEntry]:
+        """One for each student of each row, or for a row that has a team and no student."""
         entries = [
             pb.RosterEntry(team=team, member=member.pack())
             for row, team in zip(self.rows, teams, strict=True)
-            for member in row.members or [Member()] * bool(team)
+            for member in row.members or ([Member()] if team else [])
         ]
         if not entries:
             raise BadInput(f"{self.label} has no team below its header, and no student")
-        parts = (
-            entries[n : n + _ENTRIES_AT_ONCE] for n in range(0, len(entries), _ENTRIES_AT_ONCE)
-        )
-        return (
-            pb.ImportRosterRequest(entries=part, individual=individual, dry_run=dry_run)
-            for part in parts
-        )
-
-    def with_tokens(self, teams: list[str], done: pb.ImportRosterResponse) -> Iterator[list[str]]:
-        """The header, and the rows that were imported."""
-        tokens, now = {one.name: one.token for one in done.teams}, iter(done.entry_teams)
-        named = [n for n, heading in enumerate(self.headings) if heading]
-        yield [*(self.headings[n] for n in named), "token"]
-        for row, team in zip(self.rows, teams, strict=True):
-            if its := dict.fromkeys(next(now) for _ in range(len(row.members) or bool(team))):
-                yield [*(row.cells[n] for n in named), " ".join(tokens.get(one, "") for one in its)]
+        return entries
 
 
 def _member(values: defaultdict[Role, list[str]]) -> Member:
@@ -204,8 +188,8 @@ def read_roster(data: bytes, label: str, column: str = "") -> Roster:
     ]
     if not found:
         raise BadInput(
-            f"{label} has no column headed like 'team', 'name', 'email' or 'login': add a header, "
-            "or name the teams' column with --column"
+            f"{label} has no column headed like 'team', 'name', 'email' or 'login'",
+            "add a header, or name the teams' column with {column}",
         )
     best, number, order = max(found)
     sheet = sheets[-order]

@@ -1,17 +1,21 @@
 """Turns what people wrote in a file into typed values, or into a message that names the mistake."""
 
 import difflib
+import json
 import tomllib
 from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 from annotated_types import Interval
+from charset_normalizer import CharsetMatch, from_bytes
 
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import one_line, quoted
 
 _Shape = TypeVar("_Shape")
+_MAX_DOTS = 2_000
+"""tomllib's time and memory grow with the square of a dotted key's parts."""
 _OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")
 
 
@@ -31,7 +35,7 @@ def validated(
     try:
         value: _Shape = adapter.validate_python(data)
     except BadInput as error:
-        raise BadInput(f"{prefix}{error}") from None
+        raise (BadInput(f"{prefix}{error}") if source else error) from None
     except ValueError as error:
         first = cast(Any, error).errors()[0]
         hint = (hints or {}).get(first["type"], "")
@@ -46,29 +50,35 @@ def _describe(shape: type, error: dict[str, Any]) -> str:
     found = "" if is_unsaid else f", not {error['input']!r}"
     if error["type"] in _OUT_OF_RANGE:
         annotations = get_args(get_type_hints(shape, include_extras=True)[place])
-        bounds = next(one for one in annotations if isinstance(one, Interval))
+        bounds = next(note for note in annotations if isinstance(note, Interval))
         return f"{place} must be from {bounds.ge:,} to {bounds.le:,}{found}"
     problem = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
     return f"{place}: {problem}{found}"
 
 
-def decoded(data: bytes, source: str) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadInput(f"{source} is not UTF-8 text: save it with the encoding UTF-8") from None
+def decoded(data: bytes, source: str) -> CharsetMatch:
+    # Left free to choose any encoding, the library misreads short files.
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise BadInput(f"{source} is not text in a known encoding", "save it as UTF-8")
+    return text
 
 
 def from_toml(
     shape: type[_Shape], data: bytes, source: str, hints: dict[str, str] | None = None
 ) -> _Shape:
     """Fill a flat dataclass. Keys may be in any case, with '-' or '_'."""
+    text = "\n".join(str(decoded(data, source)).splitlines())
+    if text.count(".") > _MAX_DOTS:
+        raise BadInput(f"{source} has over {_MAX_DOTS:,} dots, which is the limit")
     try:
-        table = tomllib.loads("\n".join(decoded(data, source).splitlines()))
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        raise BadInput(
-            f'{source} is not valid TOML: {error}. Write key = "text", in straight quotes'
-        ) from None
+        table = tomllib.loads(text)
+        strings = json.dumps(table, default=str)  # It fails on a number too long to print.
+    except (RecursionError, ValueError) as error:
+        problem = f"{source} is not valid TOML: {one_line(str(error))}"
+        raise BadInput(problem, 'write key = "text", in straight quotes') from None
+    if "\\u0000" in strings:
+        raise BadInput(f"{source} has a NUL character")
     known = [field.name for field in fields(shape)]  # type: ignore[arg-type]
     values = {}
     for written, value in table.items():

@@ -80,6 +80,4 @@ def _parse(data: bytes, source: str) -> _BotToml:
         raise BadInput(f'{source} has protocol = "lines", which needs a command, like ["./bot"]')
     if written.command == []:
         raise BadInput(f'{source} has an empty command: write one like ["node", "bot.js"]')
-    if any("\0" in word for word in (written.command or []) + (written.build or [])):
-        raise BadInput(f"{source} has a NUL character in a command")
     return written

@@ -55,7 +55,7 @@ def parse_requirements(data: bytes) -> list[str]:
     if len(data) > _MAX_BYTES:
         raise BadInput(f"requirements.txt is larger than {_MAX_BYTES // 1024} KB")
     wanted = []
-    for number, written in enumerate(decoded(data, "requirements.txt").splitlines(), 1):
+    for number, written in enumerate(str(decoded(data, "requirements.txt")).splitlines(), 1):
         if not (line := written.partition("#")[0].strip()):
             continue
         if not (found := _plain_requirement(line)):

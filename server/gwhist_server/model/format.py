@@ -14,9 +14,9 @@ MAX_MOVE_MS = 3_600_000
 MAX_BANK_S = 86_400
 
 
-def check_range(option: str, value: float, lowest: float, highest: float) -> None:
+def check_range(field: str, value: float, lowest: float, highest: float) -> None:
     if not lowest <= value <= highest:
-        raise BadInput(f"{option} must be from {lowest:,} to {highest:,}, not {value:,.10g}")
+        raise BadInput(f"must be from {lowest:,} to {highest:,}, not {value!s:.30}", field=field)
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,18 @@ class Format:
 
     def __post_init__(self) -> None:
         if self.rules not in RULES.every:
-            raise BadInput("--rules must be standard or free")
+            raise BadInput("must be standard or free", field="rules")
         if (self.hands is None) == (self.first_to is None):
-            raise BadInput("give either --hands or --first-to, not both")
+            raise BadInput("a match has one length", "give either {hands} or {first_to}, not both")
         if self.hands is not None:
-            check_range("--hands", self.hands, 1, MAX_HANDS)
+            check_range("hands", self.hands, 1, MAX_HANDS)
         if self.first_to is not None:
-            check_range("--first-to", self.first_to, 1, MAX_HANDS // 2)
-        check_range("--tables", self.tables, 1, MAX_TABLES)
-        check_range("--move-ms", self.move_ms, 0, MAX_MOVE_MS)
-        check_range("--bank-s", self.bank_s, 0, MAX_BANK_S)
+            check_range("first_to", self.first_to, 1, MAX_HANDS // 2)
+        check_range("tables", self.tables, 1, MAX_TABLES)
+        check_range("move_ms", self.move_ms, 0, MAX_MOVE_MS)
+        check_range("bank_s", self.bank_s, 0, MAX_BANK_S)
         if not self.move_ms and not self.bank_s:
-            raise BadInput("--move-ms and --bank-s cannot both be 0: no bot could play a card")
+            raise BadInput("no bot could play a card", "{move_ms} and {bank_s} cannot both be 0")
 
     def hands_still_certain(self, wins: list[int]) -> int:
         """How many more hands must end, whoever wins them."""

@@ -1,9 +1,11 @@
-"""What one bot may use."""
+"""What a bot may use, and other limits that several layers share."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
 from annotated_types import Interval
+
+from gwhist_server.model.errors import OverLimit
 
 MB = 2**20
 CHUNK_BYTES = MB // 2
@@ -11,6 +13,11 @@ CHUNK_BYTES = MB // 2
 MAX_SUBMISSIONS_AT_ONCE = 5
 """A team's, from the first byte of the upload to the end of the trial."""
 MAX_UPLOAD_S = 3600
+UPLOAD_IS_KEPT = "an upload that has arrived is kept, and will be tried when it starts again"
+MAX_ROSTER_MB = 5
+MAX_ROSTER_ROWS = 20_000
+MAX_JOBS = 1_000
+MAX_MATCHES = 500_000
 
 
 @dataclass(frozen=True)
@@ -26,4 +33,10 @@ class Limits:
     processes: Annotated[int, Interval(ge=24, le=4_096)] = 64
 
 
-MAX_ROSTER_ROWS = 20_000
+LARGEST = Limits(unpacked_mb=4_096, files=100_000)
+"""Without an arena, these only stop a slip, such as naming a home folder."""
+
+
+def check_submissions_at_once(waiting: int) -> None:
+    if waiting >= MAX_SUBMISSIONS_AT_ONCE:
+        raise OverLimit(f"your team has {waiting} submissions waiting", "let one end first")

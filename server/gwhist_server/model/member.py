@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.model.text import listed
 
 _Key = TypeVar("_Key")
 
@@ -40,7 +41,7 @@ class Member:
 
     @property
     def identifiers(self) -> set[str]:
-        return {one.casefold() for one in (self.email, self.login, *self.ids) if one}
+        return {text.casefold() for text in (self.email, self.login, *self.ids) if text}
 
     @property
     def name_key(self) -> str:
@@ -48,14 +49,14 @@ class Member:
         return " ".join(sorted(words_of(self.name)))
 
     def updated(self, new: "Member") -> "Member":
-        old_login = [self.login] * _differ(self.login, new.login)
+        old_login = [self.login] if _differ(self.login, new.login) else []
         ids = tuple(dict.fromkeys([*self.ids, *new.ids, *old_login]))
         return Member(new.name or self.name, new.email or self.email, new.login or self.login, ids)
 
 
 def unique_names(people: Iterable[Member]) -> set[str]:
     """The name keys that only one of them has, and by which that one may be looked up."""
-    namesakes = Counter(one.name_key for one in set(people))
+    namesakes = Counter(member.name_key for member in set(people))
     return {key for key, count in namesakes.items() if count == 1}
 
 
@@ -81,6 +82,15 @@ class Directory(Generic[_Key]):
             return [key for key, score in scores.items() if score == max(scores.values())]
         namesakes = self._index.get(f" {wanted.name_key}", ()) if by_name and wanted.name else ()
         return [key for key in namesakes if not _are_distinct(wanted, self.members[key])]
+
+
+def directory_of(people: Iterable[tuple[str, pb.Member]]) -> Directory[tuple[str, int]]:
+    """Each under their team's name and a number."""
+    return Directory(((team, n), Member.unpack(member)) for n, (team, member) in enumerate(people))
+
+
+def member_names(members: Iterable[pb.Member]) -> str:
+    return listed([str(Member.unpack(member)) for member in members], 200)
 
 
 def _likeness(one: Member, other: Member) -> int:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
 from gwhist_server.model.errors import BadInput
@@ -29,10 +30,13 @@ def check_guest_name(name: str) -> str:
     return name
 
 
-def names_of(name: str, label: str) -> set[str]:
-    """In lower case, what a user may call a bot that played under that name."""
-    plain = name.partition("@")[0]
-    return {one.lower() for one in (name, plain, f"{plain}@{label}")}
+def positions_named(typed: str, played: Iterable[tuple[str, str]]) -> list[int]:
+    """Which of these names and versions a user means. A name in full beats one without its @."""
+    typed, played = typed.lower(), [(name.lower(), label.lower()) for name, label in played]
+    plain = [(name.partition("@")[0], label) for name, label in played]
+    return [n for n, (name, _) in enumerate(played) if name == typed] or [
+        n for n, (name, label) in enumerate(plain) if typed in (name, f"{name}@{label}")
+    ]
 
 
 def slug(file_stem: str) -> str:

@@ -25,6 +25,17 @@ class FaultKind(StrEnum):
     NO_SHOW = "no_show"
 
 
+FAULT_WORDS = {
+    "illegal": "played an illegal card",
+    "error": "raised an error",
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "disconnect": "lost its connection",
+    "protocol": "broke the protocol",
+    "no_show": "did not start",
+}
+
+
 class Outcome(StrEnum):
     PLAYED = "played"
     WALKOVER = "walkover"

@@ -31,15 +31,20 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Sequence[str], limit: int = 20) -> str:
-    more = f" and {len(items) - limit:,} more" * (len(items) > limit)
-    return ("; " if any("," in one for one in items[:limit]) else ", ").join(items[:limit]) + more
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ("; " if any("," in item for item in items[:limit]) else ", ").join(items[:limit]) + more
 
 
-def check_line(written: str, what: str, limit: int) -> str:
+def tags(*pairs: tuple[str, object]) -> str:
+    """Each text whose condition holds, with commas between them."""
+    return ", ".join(text for text, condition in pairs if condition)
+
+
+def check_line(written: str, field: str, limit: int) -> str:
     """A short text that a person typed, with its spaces in one standard form."""
     line = unicodedata.normalize("NFC", " ".join(written[: 10 * limit].split()))
     if len(line) > limit or printable(line) != line:
-        raise BadInput(f"{what} can have at most {limit:,} characters, and no control character")
+        raise BadInput(f"takes {limit:,} characters at most, and no control character", field=field)
     return line
 
 

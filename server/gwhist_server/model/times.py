@@ -1,22 +1,33 @@
-"""Times and durations, as people type and read them."""
+"""Times and durations, as people type and read them, and as they are stored."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import quoted
 
 
-def parse_time(written: str, what: str) -> datetime:
+def parse_time(written: str, field: str) -> datetime:
     """Without an offset, it is in this machine's time zone."""
     text = written.strip()
     with suppress(ValueError, OverflowError):
         if ":" in text:
             return datetime.fromisoformat(text.upper()).astimezone()
     raise BadInput(
-        f"{what} {quoted(text)} must have a date and a time, like 2030-01-31 23:59, "
-        "with an offset such as +01:00 unless it is in this machine's time zone"
+        f"{quoted(text)} must have a date and a time, like 2030-01-31 23:59, "
+        "with an offset such as +01:00 unless it is in this machine's time zone",
+        field=field,
     )
+
+
+def now() -> str:
+    return stored_time(datetime.now(UTC))
+
+
+def stored_time(moment: datetime | float) -> str:
+    """Such texts sort as their times do."""
+    moment = moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment, UTC)
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 def utc(stored: str) -> str:

@@ -1,19 +1,27 @@
-"""One version of a bot."""
+"""Bots, their versions, and the names that they are shown under."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from gwhist_bots import BUILT_INS
+
 LABEL_LENGTH = 12
 """A hosted version's label is this much of its digest."""
-ERASED_PREFIX = "removed.v"
-"""Begins the name of a purged team's bot. No other name has a dot."""
+
+
+class Kind(StrEnum):
+    """In the order of their claim to a name."""
+
+    BUILT_IN = "built_in"
+    ENTRANT = "entrant"
+    PATH = "path"
 
 
 class Status(StrEnum):
     GUEST = "guest"
-    """Named by path, or a built-in. It is rated, but not entered in later tournaments."""
+    """It is rated, but not entered in later tournaments."""
     ENTRANT = "entrant"
     WITHDRAWN = "withdrawn"
 
@@ -28,29 +36,45 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True)
+class Bot:
+    """Its kind, owner and name never change, but a purge erases the name."""
+
+    id: int
+    kind: str
+    name: str
+    team_id: int | None
+    """None for the organiser's."""
+    team: str
+    team_removed: bool
+    disqualified: bool
+    status: str
+    current_version_id: int | None
+    first_version_id: int
+    changed_at: float
+    """When the call began that last submitted, rolled back or withdrew it."""
+
+
+@dataclass(frozen=True)
 class Version:
     name: str
+    """Its bot's display name."""
     source: str
     bundle: str = ""
     """The digest of its files. Empty for a built-in or a remote bot."""
+    file_name: str = ""
+    """What the author calls a one-file bot, which in its bundle is bot.py."""
 
     # From the store. A version on trial has none of these.
     id: int = 0
     label: str = ""
     created_at: str = ""
-    maker_id: int | None = None
-    """The team that made this version; None for the organiser."""
-    team: str = ""
-    """The maker's name."""
+    is_current: bool = False
     bot_id: int = 0
     status: str = Status.GUEST
-    current_id: int | None = None
     team_id: int | None = None
-    """The team that owns the name today."""
+    team: str = ""
+    team_removed: bool = False
     disqualified: bool = False
-    """Its maker is."""
-    file_name: str = ""
-    """What the author calls a one-file bot, which in its bundle is bot.py."""
 
     # How it is to be run.
     sandboxed: bool = False
@@ -58,18 +82,9 @@ class Version:
     """Where a trusted one-file bot lies, so that its imports and tracebacks use that folder."""
 
     @property
-    def is_current(self) -> bool:
-        return self.id == self.current_id
-
-    @property
     def is_entered(self) -> bool:
         """It is the current version of an entrant."""
         return self.is_current and self.status == Status.ENTRANT and not self.disqualified
-
-    @property
-    def is_of_a_removed_team(self) -> bool:
-        """Only removing a team parts it from its bots' names."""
-        return self.maker_id not in (None, self.team_id)
 
     @property
     def can_play(self) -> bool:
@@ -80,10 +95,30 @@ class Version:
         return self.source == Source.REMOTE
 
 
+def display_names(bots: Iterable[Bot]) -> dict[int, str]:
+    """By id. Of namesakes, one is shown under the name alone, and each other as NAME.ID."""
+
+    def claim(bot: Bot) -> tuple[int, bool, bool, int]:
+        return [*Kind].index(Kind(bot.kind)), bot.team_removed, bot.team_id is None, -bot.id
+
+    names, taken = {}, set(BUILT_INS)
+    for bot in sorted(bots, key=claim):
+        if not bot.name:
+            names[bot.id] = f"removed.v{bot.first_version_id}"
+        elif bot.name.lower() in taken and bot.kind != Kind.BUILT_IN:
+            names[bot.id] = f"{bot.name}.{bot.id}"
+        else:
+            names[bot.id] = bot.name
+        taken.add(bot.name.lower())
+    return names
+
+
 def with_distinct_names(versions: Sequence[Version]) -> list[Version]:
     """Several versions of one bot are each named NAME@VERSION."""
-    counts = Counter(bot_id for bot_id, _ in {(one.bot_id, one.id) for one in versions})
+    counts = Counter(bot_id for bot_id, _ in {(version.bot_id, version.id) for version in versions})
     return [
-        replace(one, name=f"{one.name}@{one.label}") if counts[one.bot_id] > 1 else one
-        for one in versions
+        replace(version, name=f"{version.name}@{version.label}")
+        if counts[version.bot_id] > 1
+        else version
+        for version in versions
     ]

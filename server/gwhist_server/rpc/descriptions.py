@@ -1,12 +1,10 @@
 """Results in words, the same in the terminal and on the site."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.course.roster import Roster
-from gwhist_server.model.member import Member
-from gwhist_server.model.text import counted, listed, quoted
+from gwhist_server.model.text import counted, tags
 from gwhist_server.rpc.documents import document
 
 CHANCES = "Best is a bot's chance of being the strongest; Range is its place, give or take (95%)."
@@ -17,7 +15,7 @@ _LAST_ROUNDS = "Final", "Semi-finals", "Quarter-finals"
 
 
 def title_of(tournament: pb.Tournament) -> str:
-    return f"Tournament {tournament.id}" + f": {tournament.name}" * bool(tournament.name)
+    return ": ".join(filter(None, (f"Tournament {tournament.id}", tournament.name)))
 
 
 def pairing_words(tournament: pb.Tournament) -> str:
@@ -56,7 +54,7 @@ def interval_words(interval: Sequence[float]) -> str:
 def walkover_words(table: Sequence[pb.CrosstableRow], row: int, column: int) -> str:
     """For a pair that played no hand. Empty if it had no walkover."""
     won, lost = (sum(table[a].walkovers[b : b + 1]) for a, b in ((row, column), (column, row)))
-    return "w/o" * bool(won) or "ff" * bool(lost)
+    return "w/o" if won else "ff" if lost else ""
 
 
 def verdict_words(versus: pb.Versus) -> str:
@@ -84,8 +82,8 @@ def notices(results: pb.GetTournamentResponse) -> Iterator[str]:
     if tournament.hidden:
         yield "It is hidden from teams and spectators, and unrated, until it is revealed."
     if results.matches_struck:
-        struck = counted(results.matches_struck, "match", "matches")
-        yield f"Left out, as voided, played again or of a disqualified team: {struck}."
+        excluded = counted(results.matches_struck, "match", "matches")
+        yield f"Left out, as voided, played again or of a disqualified team: {excluded}."
 
 
 def podium_words(results: pb.GetTournamentResponse) -> str:
@@ -105,41 +103,6 @@ def podium_words(results: pb.GetTournamentResponse) -> str:
     return f"{outcome}: the chance that {top} right is {chance_words(podium.chance)}."
 
 
-def member_names(members: Iterable[pb.Member]) -> str:
-    return listed([str(Member.unpack(one)) for one in members], 200)
-
-
-def import_summary(
-    roster: Roster,
-    column: int | None,
-    teams: list[str],
-    done: pb.ImportRosterResponse,
-    *,
-    dry_run: bool,
-) -> Iterator[str]:
-    if column is None:
-        named = [h for h, role in zip(roster.headings, roster.roles, strict=True) if role]
-        used = listed([*map(quoted, named)])
-        yield f"No column of teams, so each student is one, unless in one already. Used: {used}."
-        yield "A new team has its student's name, which whoever may see the results will see."
-    else:
-        yield f"The teams are from the column {quoted(roster.headings[column])}."
-    new = sum(one.is_new for one in done.teams)
-    added = f"{counted(new, 'team')} and {counted(done.members_added, 'student')}"
-    yield f"This would add {added}. Nothing has changed." if dry_run else f"Added {added}."
-    for one in done.moved:
-        yield f"{Member.unpack(one.member)} moves to {one.team}."
-    if new < len(done.teams):
-        yield (
-            f"Already there: {len(done.teams) - new}. Their tokens still work, but cannot be "
-            "shown again: `gwhist team rotate NAME` makes a new one."
-        )
-    rows = zip(roster.rows, teams, strict=True)
-    if column is not None and (left := [m.pack() for row, t in rows if not t for m in row.members]):
-        yield f"Warning: the roster gives no team to {member_names(left)}."
-
-
 def outcome_words(entry: pb.HistoryEntry) -> str:
-    notes = "late" * entry.late, "by the organiser" * entry.by_organiser
     outcome = f"refused: {entry.problem}" if entry.refused else "accepted"
-    return ", ".join(filter(None, (*notes, outcome)))
+    return tags(("late", entry.late), ("by the organiser", entry.by_organiser), (outcome, True))

@@ -25,7 +25,7 @@ def document(message: Message) -> Document:
     for field in message.DESCRIPTOR.fields:
         value = getattr(message, field.name)
         if field.name in MAY_BE_UNKNOWN:
-            result[field.name] = [None if math.isnan(one) else one for one in value]
+            result[field.name] = [None if math.isnan(number) else number for number in value]
         elif field.is_repeated and not (field.message_type or field.enum_type):
             result[field.name] = list(value)
         elif field.is_repeated:

@@ -1,21 +1,16 @@
 """Opens the arena's public port."""
 
-import base64
-import re
-import socket
-import ssl
-
 import grpc
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from gwhist._internal.channel import is_local
 from gwhist_server.arena.settings import DEFAULT_WEB, Settings
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.text import quoted
-
-# As a certificate names the kinds of key that gRPC's clients accept: RSA, P-256 and P-384.
-_KEY_KINDS = [
-    *map(bytes.fromhex, ("06092a864886f70d010101", "06082a8648ce3d030107", "06052b81040022"))
-]
 
 
 def split_address(address: str) -> tuple[str, int]:
@@ -43,26 +38,23 @@ def credentials_for(settings: Settings) -> grpc.ServerCredentials | None:
         if not exposed or settings.insecure:
             return None
         raise BadInput(
-            f"on {exposed[0]} tokens and cards would cross the network in plain text: "
-            "give --tls-cert and --tls-key, or accept that with --insecure"
+            f"on {exposed[0]} tokens and cards would cross the network in plain text",
+            "give {tls_cert} and {tls_key}, or accept that with {insecure}",
         )
     if certificate is None or key is None:
-        raise BadInput("TLS needs both --tls-cert and --tls-key")
+        raise BadInput("TLS needs a certificate and its key", "give both {tls_cert} and {tls_key}")
     pair = key.read_bytes(), certificate.read_bytes()
-    try:
-        # gRPC would only say that it cannot bind the port.
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
-    except ssl.SSLError as error:
-        raise BadInput(
-            f"{certificate} and {key} are not a PEM certificate and its unencrypted key "
-            f"({error.reason or 'unreadable'})"
-        ) from None
-    leaf = re.search(rb"-BEGIN CERTIFICATE-+(.*?)-+END", pair[1], re.DOTALL)
-    if not leaf or not any(kind in base64.b64decode(leaf[1]) for kind in _KEY_KINDS):
-        raise BadInput(
-            f"gRPC cannot use the kind of key in {certificate}, so no bot could connect: "
-            "make one with RSA, P-256 or P-384"
-        )
+    try:  # gRPC would only say that it cannot bind the port.
+        public = x509.load_pem_x509_certificates(pair[1])[0].public_key()
+        if load_pem_private_key(pair[0], None).public_key() != public:
+            raise ValueError
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        problem = f"{certificate} and {key} are not a PEM certificate and its unencrypted key"
+        raise BadInput(problem) from None
+    curve = public.curve.name if isinstance(public, EllipticCurvePublicKey) else ""
+    if not isinstance(public, RSAPublicKey) and curve not in ("secp256r1", "secp384r1"):
+        problem = f"gRPC cannot use the kind of key in {certificate}, so no bot could connect"
+        raise BadInput(problem, "make one with RSA, P-256 or P-384")
     return grpc.ssl_server_credentials([pair])
 
 
@@ -76,20 +68,5 @@ def listen(
             return f"{host}:{server.add_secure_port(f'{host}:{port}', credentials)}"
         return f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
     except RuntimeError:
-        raise ArenaError(
-            f"cannot listen on {address}{why_not(host, port)}: choose another with --listen"
-        ) from None
-
-
-def open_port(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    takes_both = host == "[::]" and socket.has_dualstack_ipv6()  # As gRPC's port does.
-    return socket.create_server((host.strip("[]"), port), family=family, dualstack_ipv6=takes_both)
-
-
-def why_not(host: str, port: int) -> str:
-    try:
-        open_port(host, port).close()
-    except OSError as error:
-        return f" ({str(error.strerror).partition(' (')[0].lower()})"
-    return ""
+        problem = f"cannot listen on {address}, which is in use or not this machine's"
+        raise ArenaError(problem, "choose another with {listen}") from None

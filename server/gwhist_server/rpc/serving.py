@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import json
 import logging
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,22 +16,22 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from gwhist.v1.arena_pb2 import GetRatingsRequest, GetTournamentRequest
+from gwhist_server.api.ratings import get_ratings
+from gwhist_server.api.standings import get_tournament
 from gwhist_server.arena import remote
-from gwhist_server.arena.access import LOCAL_ORGANISER
+from gwhist_server.arena.access import Caller
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.folder import DataFolder, Endpoint
-from gwhist_server.arena.ladder import run_ladder
-from gwhist_server.arena.metrics import Metrics
-from gwhist_server.arena.ratings import get_ratings, keep_fresh
+from gwhist_server.arena.schedule import resume_all, run_ladder
 from gwhist_server.arena.settings import Settings
-from gwhist_server.arena.standings import get_tournament
 from gwhist_server.arena.startup import open_arena
 from gwhist_server.arena.submissions import resume_submissions
-from gwhist_server.arena.tournaments import resume_all
+from gwhist_server.files.saving import write_private
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.errors import NotFound
 from gwhist_server.referee import service
-from gwhist_server.rpc.arena_service import SERVICE, add_arena
+from gwhist_server.rpc.arena_service import add_arena
+from gwhist_server.rpc.client import SERVICE
 from gwhist_server.rpc.listening import credentials_for, listen
 
 _OPTIONS = [
@@ -51,6 +52,7 @@ class Addresses(NamedTuple):
     public: str
     local: str
     """Plain text, on loopback."""
+    site_key: str
 
 
 @asynccontextmanager
@@ -71,33 +73,31 @@ async def serving(
         arena = await stack.enter_async_context(opened)
         arena.play_lock.claim()
         arena.cache.sweep()
-        metrics = Metrics(arena)
-        server = await _build_server(arena, metrics)
+        server = await _build_server(arena)
         address = listen(server, settings.listen, credentials)
         # Commands on this machine come in by a port of their own, whatever the public one needs.
         local = Endpoint(
             listen(server, "127.0.0.1:0", None), arena.local_token, arena.database.label
         )
         await asyncio.to_thread(_warm_up, arena)
-        arena.tasks.keep_running("refreshing the ratings", partial(keep_fresh, arena))
-        arena.tasks.keep_running("measuring loop lag", metrics.measure_loop_lag)
+        arena.tasks.keep_running("measuring loop lag", arena.metrics.measure_loop_lag)
         await resume_all(arena)
-        resume_submissions(arena)
+        await resume_submissions(arena)
         arena.tasks.keep_running("the ladder", partial(run_ladder, arena))
         await server.start()
         stack.push_async_callback(server.stop, _FLUSH_S)
         # Matches stop before connections close, or a remote bot would forfeit.
         stack.push_async_callback(arena.tasks.cancel_all)
-        folder.publish(local)
+        write_private(folder.endpoint_file, json.dumps(local._asdict()))
         stack.callback(folder.endpoint_file.unlink, missing_ok=True)
         with arena.tasks.stopping_on_failure():
-            yield Addresses(address, local.address)
+            yield Addresses(address, local.address, arena.site_key)
         log.info("Stopping. Any matches in progress will be played again.")
 
 
-async def _build_server(arena: Arena, metrics: Metrics) -> grpc.aio.Server:
+async def _build_server(arena: Arena) -> grpc.aio.Server:
     server = grpc.aio.server(options=_OPTIONS)
-    add_arena(server, arena, GetMetrics=metrics.get)
+    add_arena(server, arena)
     service.add_referee(server, partial(remote.admit, arena))
     names = [SERVICE.full_name, service.SERVICE_NAME]
     checks = health.aio.HealthServicer()
@@ -112,9 +112,9 @@ async def _build_server(arena: Arena, metrics: Metrics) -> grpc.aio.Server:
 
 def _warm_up(arena: Arena) -> None:
     """Do the slow first-time work before anyone is waiting for it."""
-    get_ratings(arena, LOCAL_ORGANISER, GetRatingsRequest())
+    get_ratings(arena, Caller(), GetRatingsRequest())
     with suppress(NotFound):
-        get_tournament(arena, LOCAL_ORGANISER, GetTournamentRequest())
+        get_tournament(arena, Caller(), GetTournamentRequest())
     gc.freeze()  # Or each full collection would stall the loop for 50 ms, in the libraries.
     if arena.host.no_sandbox:
         log.warning("There is no sandbox: submitted bots can do whatever this user can.")

@@ -1,101 +1,111 @@
 """Bots and their versions."""
 
-from collections.abc import Iterable
-from functools import reduce
-from operator import add
-from typing import Any
+from collections.abc import Collection, Iterable
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Select,
-    String,
-    cast,
-    false,
-    func,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, false, func, select, true
 
-from gwhist_server.model.version import Source, Status, Version
-from gwhist_server.store import facts
-from gwhist_server.store.database import insert_row, now
+from gwhist_server.model.times import now
+from gwhist_server.model.version import Bot, Kind, Source, Status, Version, display_names
+from gwhist_server.store import state
+from gwhist_server.store.database import insert_row, rows_as, update_row
 from gwhist_server.store.schema import bots, entry_changes, teams, versions
 
-_VERSIONS: Select[*tuple[Any, ...]] = (
-    select(  # In the order of Version's fields.
-        bots.c.name,
-        *versions.c["source", "bundle", "id", "label", "created_at", "team_id"],
-        func.coalesce(teams.c.name, ""),
-        *bots.c["id", "status", "current_version_id", "team_id"],
-        func.coalesce(teams.c.disqualified, false()),
-        versions.c.file_name,
-    )
-    .join_from(versions, bots)
-    .outerjoin(teams, versions.c.team_id == teams.c.id)
-    .order_by(versions.c.id)
-)
-_AS_TEXT = [func.coalesce(cast(column, String), "") + "," for column in _VERSIONS.subquery().c]
-_SNAPSHOT = select(func.aggregate_strings(reduce(add, _AS_TEXT), "\n"))
+_FIRST_VERSION = select(func.min(versions.c.id)).where(versions.c.bot_id == bots.c.id)
+_BOTS = select(
+    *bots.c[[name for name in Bot.__annotations__ if name in bots.c]],
+    func.coalesce(teams.c.name, "").label("team"),
+    (teams.c.id.is_not(None) & teams.c.name_key.is_(None)).label("team_removed"),
+    func.coalesce(teams.c.disqualified, false()).label("disqualified"),
+    _FIRST_VERSION.scalar_subquery().label("first_version_id"),
+).outerjoin_from(bots, teams)
+_IS_CURRENT = versions.c.id == bots.c.current_version_id
+_KINDS = {Source.BUILT_IN: Kind.BUILT_IN, Source.PATH: Kind.PATH}
+
+
+def every(db: Connection, condition: ColumnElement[bool] = true()) -> list[Bot]:  # noqa: B008
+    return rows_as(Bot, db, _BOTS.where(condition))
+
+
+def get(db: Connection, bot_id: int) -> Bot:
+    return every(db, bots.c.id == bot_id)[0]
+
+
+def named(db: Connection, name: str) -> list[Bot]:
+    """By their own name, whatever they are shown as."""
+    return every(db, bots.c.name_key == name.lower()) if name and name.isprintable() else []
+
+
+def owned_by(db: Connection, team_id: int | None) -> list[Bot]:
+    return every(db, bots.c.team_id == team_id)
 
 
 def _find(db: Connection, *conditions: ColumnElement[bool]) -> list[Version]:
-    return [Version(*row) for row in db.execute(_VERSIONS.where(*conditions))]
+    """Oldest first."""
+    query = select(versions).join(bots).where(*conditions)
+    name_keys = query.with_only_columns(bots.c.name_key).correlate(None)
+    namesakes = {bot.id: bot for bot in every(db, bots.c.name_key.in_(name_keys))}
+    names = display_names(namesakes.values())
+    return [
+        Version(
+            **row,
+            name=names[(bot := namesakes[row["bot_id"]]).id],
+            is_current=row["id"] == bot.current_version_id,
+            status=bot.status,
+            team_id=bot.team_id,
+            team=bot.team,
+            team_removed=bot.team_removed,
+            disqualified=bot.disqualified,
+        )
+        for row in db.execute(query.order_by(versions.c.id)).mappings()
+    ]
 
 
-def by_id(db: Connection, ids: set[int] | None = None) -> dict[int, Version]:
+def by_id(db: Connection, ids: Collection[int] | None = None) -> dict[int, Version]:
     found = _find(db) if ids is None else _find(db, versions.c.id.in_(ids))
     return {version.id: version for version in found}
 
 
-def snapshot(db: Connection) -> str:
-    """Changes whenever `by_id` would.
-
-    One row, because sqlite3 releases the GIL for each row and retaking it is slow under load.
-    """
-    return db.scalar(_SNAPSHOT) or ""
+def version(db: Connection, version_id: int) -> Version:
+    return by_id(db, [version_id])[version_id]
 
 
-def _is_named(name: str) -> ColumnElement[bool]:
-    return bots.c.name_key == name.lower() if name.isprintable() else false()
+def versions_of(db: Connection, bot_id: int, **values: str) -> list[Version]:
+    """With `values`, only those that have them in those columns."""
+    return _find(db, bots.c.id == bot_id, *(versions.c[key] == values[key] for key in values))
 
 
-def versions_of(db: Connection, name: str) -> list[Version]:
-    """Oldest first. Empty if there is no such bot."""
-    return _find(db, _is_named(name))
+def shown_as(db: Connection, name: str) -> list[Version]:
+    """The versions of the bot with that display name."""
+    keys = name.lower(), name.lower().rpartition(".")[0], ""
+    found = _find(db, bots.c.name_key.in_(keys)) if name.isprintable() else []
+    return [version for version in found if version.name.lower() == name.lower()]
 
 
-def labelled(db: Connection, name: str, label: str) -> Version | None:
-    return next(iter(_find(db, _is_named(name), versions.c.label == label)), None)
+def entrant_named(db: Connection, team_id: int | None, name: str) -> list[Version]:
+    """The versions of the bot that a team has entered under that name."""
+    own = (bot for bot in named(db, name) if (bot.kind, bot.team_id) == (Kind.ENTRANT, team_id))
+    return [version for bot in own for version in versions_of(db, bot.id)]
 
 
-def current(db: Connection, name: str) -> Version | None:
-    """For a bot that has no current version, its newest."""
-    found = _find(db, _is_named(name), versions.c.id == bots.c.current_version_id)
-    return next(reversed(found or versions_of(db, name)), None)
+def made_by(db: Connection, team_id: int | None) -> list[Version]:
+    return _find(db, bots.c.team_id == team_id)
 
 
 def entrants(db: Connection) -> list[Version]:
     """The current version of each, by name."""
-    found = _find(db, bots.c.status == Status.ENTRANT, bots.c.current_version_id == versions.c.id)
-    return _by_name(one for one in found if not one.disqualified)
+    return _able_by_name(_find(db, bots.c.status == Status.ENTRANT, _IS_CURRENT))
 
 
 def entrants_at(db: Connection, time: str) -> list[Version]:
     """The same at that time, but for the bots of teams since removed or disqualified."""
-    query = select(*entry_changes.c["bot_id", "version_id"]).where(entry_changes.c.at <= time)
-    changes = db.execute(query.order_by(entry_changes.c.id))
-    then = {change.bot_id: change.version_id for change in changes}
-    found = by_id(db, set(filter(None, then.values()))).values()
-    return _by_name(one for one in found if one.maker_id == one.team_id and not one.disqualified)
+    query = select(entry_changes).where(entry_changes.c.at <= time).order_by(entry_changes.c.id)
+    then = {change.bot_id: change.version_id for change in db.execute(query)}
+    return _able_by_name(by_id(db, set(filter(None, then.values()))).values())
 
 
-def _by_name(found: Iterable[Version]) -> list[Version]:
-    return sorted(found, key=lambda version: version.name.lower())
-
-
-def names(db: Connection) -> list[str]:
-    return list(db.scalars(select(bots.c.name)))
+def _able_by_name(found: Iterable[Version]) -> list[Version]:
+    able = (version for version in found if version.can_play and not version.team_removed)
+    return sorted(able, key=lambda version: version.name.lower())
 
 
 def add_version(
@@ -103,87 +113,33 @@ def add_version(
     name: str,
     label: str,
     source: Source,
-    bundle: str,
-    maker_id: int | None,
+    team_id: int | None = None,
+    bundle: str = "",
     file_name: str = "",
 ) -> Version:
     """Makes the bot too if need be, as a guest. A version that exists is returned as it is."""
-    if existing := labelled(db, name, label):
-        return existing
-    bot_id = db.scalar(select(bots.c.id).where(_is_named(name))) or insert_row(
-        db, bots, name=name, name_key=name.lower(), status=Status.GUEST
-    )
-    row = {"label": label, "source": source, "bundle": bundle, "team_id": maker_id}
-    version_id = insert_row(
-        db, versions, bot_id=bot_id, created_at=now(), file_name=file_name, **row
-    )
-    return by_id(db, {version_id})[version_id]
+    owner = {"kind": _KINDS.get(source, Kind.ENTRANT), "team_id": team_id, "name_key": name.lower()}
+    bot_id = db.scalar(select(bots.c.id).filter_by(**owner))
+    bot_id = bot_id or insert_row(db, bots, name=name, status=Status.GUEST, **owner)
+    if existing := versions_of(db, bot_id, label=label):
+        return existing[0]
+    row = {"label": label, "source": source, "bundle": bundle, "file_name": file_name}
+    state.new_epoch(db, state.BOTS_EPOCH)
+    return version(db, insert_row(db, versions, bot_id=bot_id, created_at=now(), **row))
 
 
-def make_current(db: Connection, version: Version) -> None:
-    _update_bot(db, version, current_version_id=version.id)
+def enter(db: Connection, new: Version, at: str = "") -> Version:
+    """Make it an entrant's current version."""
+    change(db, new.bot_id, current_version_id=new.id, status=Status.ENTRANT)
+    insert_row(db, entry_changes, bot_id=new.bot_id, version_id=new.id, at=at or now())
+    return version(db, new.id)
 
 
-def enter(
-    db: Connection, version: Version, source: Source, team_id: int | None, at: str = ""
-) -> Version:
-    """Make it an entrant's current version. One first seen by path is the team's from now."""
-    _update_bot(db, version, current_version_id=version.id, status=Status.ENTRANT, team_id=team_id)
-    insert_row(db, entry_changes, bot_id=version.bot_id, version_id=version.id, at=at or now())
-    change = update(versions).where(versions.c.id == version.id)
-    db.execute(change.values(source=source, team_id=team_id))
-    return by_id(db, {version.id})[version.id]
+def withdraw(db: Connection, bot_id: int) -> None:
+    change(db, bot_id, status=Status.WITHDRAWN)
+    insert_row(db, entry_changes, bot_id=bot_id, version_id=None, at=now())
 
 
-def withdraw(db: Connection, version: Version) -> None:
-    _update_bot(db, version, status=Status.WITHDRAWN)
-    insert_row(db, entry_changes, bot_id=version.bot_id, version_id=None, at=now())
-
-
-def last_changed(db: Connection, name: str) -> float:
-    """When the call began that last submitted, rolled back or withdrew it, as `time.time` gives."""
-    return float(facts.get(db, change_fact(name)) or 0)
-
-
-def note_change(db: Connection, name: str, began: float) -> None:
-    facts.put(db, change_fact(name), repr(began))
-
-
-def change_fact(name: str) -> str:
-    return f"submission_began {name.lower()}"
-
-
-def withdraw_team(db: Connection, team_id: int) -> None:
-    """Its names become free for others."""
-    change = update(bots).where(bots.c.team_id == team_id)
-    db.execute(change.values(status=Status.WITHDRAWN, team_id=None))
-
-
-def is_abandoned(db: Connection, name: str) -> bool:
-    """Its team has been removed, and nobody has entered it since."""
-    query = (
-        select(bots.c.id).join_from(bots, versions).join(teams, versions.c.team_id == teams.c.id)
-    )
-    is_free = _is_named(name), bots.c.team_id.is_(None), bots.c.status == Status.WITHDRAWN
-    return db.scalar(query.where(*is_free, teams.c.name_key.is_(None)).limit(1)) is not None
-
-
-def free_name(db: Connection, name: str) -> None:
-    """Renames an abandoned bot, so that a new one of its name starts afresh."""
-    if is_abandoned(db, name) and (old := current(db, name)):
-        new = f"{old.name}.{old.bot_id}"  # No other bot's name has a dot.
-        _update_bot(db, old, name=new, name_key=new.lower())
-
-
-def made_by(db: Connection, team_id: int | None) -> list[Version]:
-    return _find(db, versions.c.team_id == team_id)
-
-
-def count_names(db: Connection, team_id: int) -> tuple[int, int]:
-    """A team's entrants, and all the names that it holds."""
-    statuses = list(db.scalars(select(bots.c.status).where(bots.c.team_id == team_id)))
-    return statuses.count(Status.ENTRANT), len(statuses)
-
-
-def _update_bot(db: Connection, version: Version, **values: Any) -> None:
-    db.execute(update(bots).where(bots.c.id == version.bot_id).values(values))
+def change(db: Connection, bot_id: int, **values: object) -> None:
+    update_row(db, bots, bot_id, **values)
+    state.new_epoch(db, state.BOTS_EPOCH)

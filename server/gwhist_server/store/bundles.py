@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, insert, select
 
 from gwhist_server.model.limits import CHUNK_BYTES
 from gwhist_server.store.database import Database
-from gwhist_server.store.schema import bundle_chunks, versions
+from gwhist_server.store.schema import bots, bundle_chunks, versions
 
 
 def exists(db: Connection, digest: str) -> bool:
@@ -27,7 +27,7 @@ def save(db: Connection, digest: str, archive: IO[bytes]) -> None:
 
 
 def bytes_of_team(db: Connection, team_id: int) -> int:
-    digests = select(versions.c.bundle).where(versions.c.team_id == team_id)
+    digests = select(versions.c.bundle).join(bots).where(bots.c.team_id == team_id)
     query = select(func.sum(func.length(bundle_chunks.c.data)))
     return db.scalar(query.where(bundle_chunks.c.digest.in_(digests))) or 0
 

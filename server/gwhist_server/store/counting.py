@@ -1,18 +1,14 @@
 """Which stored matches count on the leaderboard, and changes to that."""
 
-import secrets
-from collections.abc import Iterable
-
 from sqlalchemy import ColumnElement, Connection, and_, exists, or_, select, update
 
 from gwhist_server.model.match import MatchKind
 from gwhist_server.model.record import Outcome
 from gwhist_server.model.tournament import State
-from gwhist_server.store import facts
-from gwhist_server.store.schema import matches, teams, tournaments, versions
+from gwhist_server.store import state
+from gwhist_server.store.schema import bots, matches, teams, tournaments, versions
 
-_EPOCH = "results_epoch"
-_DISQUALIFIED = select(versions.c.id).join(teams).where(teams.c.disqualified)
+_DISQUALIFIED = select(versions.c.id).join(bots).join(teams).where(teams.c.disqualified)
 
 IN_STANDINGS = and_(
     ~matches.c.voided,
@@ -38,11 +34,12 @@ def count_new(db: Connection, match_id: int, key_hash: bytes, *, is_seeded: bool
         _rate_one_of_each(db, key_hash)
 
 
-def void(db: Connection, match_ids: Iterable[int], *, replay: bool) -> None:
+def void(db: Connection, match_ids: list[int], *, replay: bool = False) -> list[int]:
     freed = {"replayed_cycle": matches.c.cycle, "cycle": None} if replay else {}
     for match_id in match_ids:
         db.execute(update(matches).where(matches.c.id == match_id).values(voided=True, **freed))
         _recount(db, matches.c.id == match_id)
+    return match_ids
 
 
 def recount_tournament(db: Connection, tournament_id: int) -> None:
@@ -50,7 +47,7 @@ def recount_tournament(db: Connection, tournament_id: int) -> None:
 
 
 def recount_team(db: Connection, team_id: int) -> None:
-    ids = select(versions.c.id).where(versions.c.team_id == team_id)
+    ids = select(versions.c.id).join(bots).where(bots.c.team_id == team_id)
     _recount(db, or_(matches.c.first_id.in_(ids), matches.c.second_id.in_(ids)))
 
 
@@ -62,7 +59,7 @@ def _recount(db: Connection, changed: ColumnElement[bool]) -> None:
     repeats = select(matches.c.key_hash).where(changed, matches.c.key_hash != b"", is_repeated)
     for key_hash in set(db.scalars(repeats)):
         _rate_one_of_each(db, key_hash)
-    _new_epoch(db)
+    state.new_epoch(db, state.RESULTS_EPOCH)
 
 
 def _rate_one_of_each(db: Connection, key_hash: bytes) -> None:
@@ -76,14 +73,5 @@ def _rate_one_of_each(db: Connection, key_hash: bytes) -> None:
         meeting = row.rules, frozenset((row.first_id, row.second_id))
         if row.rated != (meeting not in seen):
             db.execute(update(matches).where(matches.c.id == row.id).values(rated=not row.rated))
-            _new_epoch(db)
+            state.new_epoch(db, state.RESULTS_EPOCH)
         seen.add(meeting)
-
-
-def epoch(db: Connection) -> str:
-    """Changes whenever an old result does. Until then, totals can be kept and added to."""
-    return facts.get(db, _EPOCH)
-
-
-def _new_epoch(db: Connection) -> None:
-    facts.put(db, _EPOCH, secrets.token_hex(8))

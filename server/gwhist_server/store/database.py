@@ -2,30 +2,36 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
+from typing import TypeVar, TypeVarTuple
 
-from sqlalchemy import Connection, Engine, Table, insert, inspect, select, text
+from sqlalchemy import Connection, Engine, Executable, Table, insert, inspect, select, text, update
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
+from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.model.errors import ArenaError, BadInput, Outage
 from gwhist_server.model.text import one_line
 from gwhist_server.store.schema import metadata
 
-REVISIONS = ("v1", "v2", "v3", "v4", "v5", "v6")
-"""Oldest first. Listed here so that opening an up-to-date database needs no Alembic."""
+_MIGRATIONS = Path(__file__).with_name("migrations") / "versions"
+REVISIONS = sorted(
+    (file.name.partition("_")[0] for file in _MIGRATIONS.glob("v*.py")), key=lambda v: int(v[1:])
+)
+"""Oldest first. From the files' names, so that a current database needs no Alembic."""
 _ROWS_AT_ONCE = 64
 
+_Result = TypeVar("_Result")
+_Arguments = TypeVarTuple("_Arguments")
 
-def now() -> str:
-    return stored_time(datetime.now(UTC))
+
+def rows_as(shape: Callable[..., _Result], db: Connection, query: Executable) -> list[_Result]:
+    return [shape(**row) for row in db.execute(query).mappings()]
 
 
-def stored_time(moment: datetime) -> str:
-    """Such texts sort as their times do."""
-    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+def update_row(db: Connection, table: Table, row_id: int, /, **values: object) -> None:
+    db.execute(update(table).where(table.c.id == row_id).values(values))
 
 
 def insert_row(db: Connection, table: Table, /, **row: object) -> int:
@@ -51,11 +57,28 @@ class Database(ABC):
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, *, migrating: bool = False) -> Iterator[Connection]:
         """Writers take turns, so what one has read stays true, and ids are committed in order."""
-        with self._one_writer, self._explaining(), self._writing() as connection:
+        with self._one_writer, self._explaining(), self._writing(migrating=migrating) as connection:
             yield connection
             connection.commit()
+
+    async def run(
+        self,
+        function: Callable[[Connection, *_Arguments], _Result],
+        *arguments: *_Arguments,
+        write: bool = False,
+    ) -> _Result:
+        """One transaction on a thread, which is how the event loop uses the database.
+
+        If it is cancelled it still waits, so that nothing is stored behind its canceller's back.
+        """
+
+        def transaction() -> _Result:
+            with self.write() if write else self.read() as db:
+                return function(db, *arguments)
+
+        return await finish_in_thread(transaction)
 
     @abstractmethod
     def claim(self) -> None:
@@ -85,7 +108,7 @@ class Database(ABC):
     def _reading(self) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
-    def _writing(self) -> AbstractContextManager[Connection]: ...
+    def _writing(self, *, migrating: bool) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
     def _outage(self, error: DBAPIError, cause: str) -> Outage | None:
@@ -95,7 +118,7 @@ class Database(ABC):
         with self.read() as db:
             if self._revision(db) == REVISIONS[-1]:
                 return
-        with self.write() as db:
+        with self.write(migrating=True) as db:
             if self._revision(db):
                 migrate(db)
             else:

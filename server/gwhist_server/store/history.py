@@ -2,50 +2,69 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, func, select, true, update
 
 from gwhist_server.model.text import printable
-from gwhist_server.store.database import insert_row
+from gwhist_server.store.database import insert_row, rows_as
 from gwhist_server.store.schema import history, teams
 
 
 class Entry(NamedTuple):
     at: str
     action: str
+    team_id: int | None
     by_organiser: bool
     late: bool
-    bot: str = ""
+    bot: str
     version: str = ""
     problem: str = ""
+    upload: str = ""
+    team: str = ""
+    """Not stored with it."""
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.problem)
 
 
-def add(db: Connection, team_id: int | None, entry: Entry, log: str = "") -> None:
-    db.execute(
-        update(history).where(history.c.team_id == team_id, history.c.log != "").values(log="")
-    )
-    insert_row(db, history, team_id=team_id, log=printable(log), **entry._asdict())
+_COLUMNS = [name for name in Entry._fields if name in history.c]
+_ENTRIES = select(*history.c[_COLUMNS], func.coalesce(teams.c.name, "").label("team"))
+_ENTRIES = _ENTRIES.outerjoin_from(history, teams)
 
 
-def latest(db: Connection, team_id: int | None, limit: int) -> tuple[list[Entry], str]:
-    """Newest first, and the log of the first."""
-    query = select(*history.c[Entry._fields], history.c.log).where(history.c.team_id == team_id)
-    rows = db.execute(query.order_by(history.c.id.desc()).limit(limit)).all()
-    return [Entry._make(row[:-1]) for row in rows], rows[0].log if rows else ""
+def add(db: Connection, entry: Entry, log: str = "") -> None:
+    has_log = history.c.team_id == entry.team_id, history.c.log != ""
+    db.execute(update(history).where(*has_log).values(log=""))
+    insert_row(db, history, log=printable(log), **{key: getattr(entry, key) for key in _COLUMNS})
 
 
-def summaries(db: Connection) -> dict[int, tuple[Entry, int]]:
-    """By team: its last submission, and how many were refused."""
-    refused = func.count().filter(history.c.problem != "").label("refused")
-    by_team = select(func.max(history.c.id).label("last"), refused).group_by(history.c.team_id)
-    last = by_team.where(history.c.action == "submission").subquery()
-    query = select(history.c.team_id, last.c.refused, *history.c[Entry._fields])
-    rows = db.execute(query.join_from(history, last, history.c.id == last.c.last))
-    return {row[0]: (Entry._make(row[2:]), row[1]) for row in rows}
+def every(db: Connection, team_id: int | None = None) -> list[Entry]:
+    """Oldest first."""
+    query = _ENTRIES.where(true() if team_id is None else history.c.team_id == team_id)
+    return rows_as(Entry, db, query.order_by(history.c.at, history.c.id))
 
 
-def every(db: Connection, team_id: int | None = None) -> list[tuple[str, Entry]]:
-    """Each with its team's name, oldest first."""
-    query = select(func.coalesce(teams.c.name, ""), *history.c[Entry._fields])
-    query = query.outerjoin_from(history, teams).order_by(history.c.at, history.c.id)
-    rows = db.execute(query if team_id is None else query.where(history.c.team_id == team_id))
-    return [(row[0], Entry._make(row[1:])) for row in rows]
+def latest(db: Connection, team_id: int | None, limit: int) -> list[Entry]:
+    query = _ENTRIES.where(history.c.team_id == team_id).order_by(history.c.id.desc())
+    return rows_as(Entry, db, query.limit(limit))
+
+
+def last_log(db: Connection, team_id: int | None) -> str:
+    query = select(history.c.log).where(history.c.team_id == team_id, history.c.log != "")
+    return db.scalar(query) or ""
+
+
+def last_submissions(db: Connection) -> dict[int | None, Entry]:
+    last = select(func.max(history.c.id)).filter_by(action="submission").group_by(history.c.team_id)
+    found = rows_as(Entry, db, _ENTRIES.where(history.c.id.in_(last.correlate(None))))
+    return {entry.team_id: entry for entry in found}
+
+
+def refused_submissions(db: Connection) -> dict[int | None, int]:
+    query = select(history.c.team_id, func.count().label("refusals")).group_by(history.c.team_id)
+    rows = db.execute(query.where(history.c.action == "submission", history.c.problem != ""))
+    return {row.team_id: row.refusals for row in rows}
+
+
+def has_upload(db: Connection, upload: str) -> bool:
+    return db.scalar(select(history.c.id).filter_by(upload=upload).limit(1)) is not None

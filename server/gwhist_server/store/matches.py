@@ -22,29 +22,25 @@ from gwhist_server.model.format import Format
 from gwhist_server.model.luck import LUCK_VERSION, UNITS_IN_A_HAND, LuckSums
 from gwhist_server.model.match import Match, Result
 from gwhist_server.model.record import Fault, Hand, Record, hash_of
+from gwhist_server.model.times import now
 from gwhist_server.model.tournament import State
 from gwhist_server.store import counting, packing
-from gwhist_server.store.database import insert_row, now
+from gwhist_server.store.database import insert_row
 from gwhist_server.store.schema import matches, records, tournaments
 
 _SIDES = matches.c.first_id, matches.c.second_id
 _IS_HIDDEN = func.coalesce(tournaments.c.hidden, false())
-_RESULTS = select(  # In the order in which `_result` unpacks them.
-    *matches.c["id", "first_id", "second_id", "outcome", "first_points", "second_points"],
-    *matches.c["first_won", "second_won", "first_rated_wins", "second_rated_wins", "faults"],
-    *matches.c["rated", "cycle", "tournament_id", "kind", "rules", "key_hash", "note"],
-    *matches.c["finished_at", "luck", "luck_sums", "voided", "replayed_cycle"],
-    counting.IN_STANDINGS,
-    _IS_HIDDEN,
-    func.coalesce(tournaments.c.state, "") == State.VOIDED,
-    *matches.c["first_cpu_s", "second_cpu_s", "first_wall_s", "second_wall_s"],
+_RESULTS = select(
+    matches,
+    counting.IN_STANDINGS.label("counts"),
+    _IS_HIDDEN.label("is_hidden"),
+    (func.coalesce(tournaments.c.state, "") == State.VOIDED).label("tournament_voided"),
 ).outerjoin_from(matches, tournaments)
 
 
 def add(db: Connection, match: Match, record: Record) -> int:
-    kind, version_ids = match.kind, match.version_ids
     row: dict[str, object] = {
-        "kind": kind,
+        "kind": match.kind,
         "tournament_id": match.tournament_id,
         "cycle": match.round,
         "rules": record.format.rules,
@@ -61,11 +57,10 @@ def add(db: Connection, match: Match, record: Record) -> int:
         row |= {"luck": sum(record.luck), "luck_sums": sums, "luck_version": LUCK_VERSION}
     for side, prefix in enumerate(("first", "second")):
         row |= {
-            f"{prefix}_id": version_ids[side],
+            f"{prefix}_id": match.version_ids[side],
             f"{prefix}_points": record.points[side],
             f"{prefix}_won": record.hands_won[side],
             f"{prefix}_rated_wins": record.rated_wins[side],
-            f"{prefix}_faulted": any(fault.side == side for fault in record.faults),
             f"{prefix}_cpu_s": record.timings[side].cpu_s,
             f"{prefix}_wall_s": record.timings[side].wall_s or None,
         }
@@ -85,11 +80,11 @@ def add(db: Connection, match: Match, record: Record) -> int:
     return match_id
 
 
-def official_results(db: Connection, rules: str, after_id: int) -> Iterator[Result]:
+def official(rules: str, db: Connection, after_id: int) -> Iterator[Result]:
     return _results(db, matches.c.official, matches.c.rules == rules, matches.c.id > after_id)
 
 
-def tournament_results(db: Connection, tournament_id: int, after_id: int) -> Iterator[Result]:
+def of_tournament(tournament_id: int, db: Connection, after_id: int) -> Iterator[Result]:
     return _results(db, matches.c.tournament_id == tournament_id, matches.c.id > after_id)
 
 
@@ -147,41 +142,31 @@ def get(db: Connection, match_id: int) -> Result | None:
 
 
 def _result(row: Row[*tuple[Any, ...]]) -> Result:
-    # By position: a dict for each row would add 0.7 s to reading 45,000 results.
-    (
-        match_id, first_id, second_id, outcome, first_points, second_points,
-        first_won, second_won, first_rated_wins, second_rated_wins, faults,
-        rated, cycle, tournament_id, kind, rules, key_hash, note,
-        finished_at, luck, luck_sums, voided, replayed_cycle,
-        counts, is_hidden, tournament_voided,
-        first_cpu_s, second_cpu_s, first_wall_s, second_wall_s,
-    ) = row  # fmt: skip
-    is_replayed = replayed_cycle is not None
     return Result(
-        match_id,
-        (first_id, second_id),
-        outcome,
-        (first_points, second_points),
-        (first_won, second_won),
-        (first_rated_wins, second_rated_wins),
-        [] if faults == "[]" else [Fault(**fault) for fault in json.loads(faults)],
-        rated,
-        replayed_cycle if is_replayed else cycle,
-        tournament_id,
-        kind,
-        rules,
-        key_hash,
-        note,
-        finished_at,
-        luck,
-        luck_sums and LuckSums(*json.loads(luck_sums)),
-        voided,
-        is_replayed,
-        counts,
-        is_hidden,
-        tournament_voided,
-        (first_cpu_s, second_cpu_s),
-        (first_wall_s, second_wall_s),
+        id=row.id,
+        version_ids=(row.first_id, row.second_id),
+        outcome=row.outcome,
+        points=(row.first_points, row.second_points),
+        hands_won=(row.first_won, row.second_won),
+        rated_wins=(row.first_rated_wins, row.second_rated_wins),
+        faults=[Fault(**fault) for fault in json.loads(row.faults)],
+        rated=row.rated,
+        round=row.cycle if row.replayed_cycle is None else row.replayed_cycle,
+        tournament_id=row.tournament_id,
+        kind=row.kind,
+        rules=row.rules,
+        key_hash=row.key_hash,
+        note=row.note,
+        finished_at=row.finished_at,
+        luck=row.luck,
+        luck_sums=row.luck_sums and LuckSums(*json.loads(row.luck_sums)),
+        voided=row.voided,
+        is_replayed=row.replayed_cycle is not None,
+        counts=row.counts,
+        is_hidden=row.is_hidden,
+        tournament_voided=row.tournament_voided,
+        cpu_s=(row.first_cpu_s, row.second_cpu_s),
+        wall_s=(row.first_wall_s, row.second_wall_s),
     )
 
 

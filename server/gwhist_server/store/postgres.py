@@ -101,12 +101,11 @@ class Postgres(Database):
         self.upgrade()
         self.claim()
         with backup.read() as source, self.write() as destination:
-            if any(
-                destination.scalar(select(exists(one.select()))) for one in metadata.sorted_tables
-            ):
+            tables = metadata.sorted_tables
+            if any(destination.scalar(select(exists(table.select()))) for table in tables):
                 raise ArenaError(f"{self.label} holds an arena already: name an empty database")
             copy_rows(source, destination)
-            for table in (one for one in metadata.sorted_tables if "id" in one.c):
+            for table in (table for table in tables if "id" in table.c):
                 sequence = func.pg_get_serial_sequence(table.name, "id")
                 destination.execute(select(func.setval(sequence, func.max(table.c.id))))
 
@@ -126,7 +125,7 @@ class Postgres(Database):
             yield connection.execution_options(isolation_level="REPEATABLE READ")
 
     @contextmanager
-    def _writing(self) -> Iterator[Connection]:
+    def _writing(self, *, migrating: bool) -> Iterator[Connection]:
         if not self._is_claimed:
             with self._engine.connect() as connection:
                 connection.execute(_WRITE_LOCK)

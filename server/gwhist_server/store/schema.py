@@ -17,8 +17,8 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
-facts = Table(
-    "facts",
+state = Table(
+    "state",
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
@@ -64,6 +64,7 @@ sessions = Table(
     Column("id", Integer, primary_key=True),
     Column("session_hash", Text, nullable=False, unique=True),
     Column("token_hash", Text, nullable=False),
+    Column("created_at", Text, nullable=False, server_default=""),
 )
 
 # Each submission, rollback and withdrawal. One that was refused has a problem.
@@ -81,6 +82,8 @@ history = Table(
     Column("log", Text, nullable=False),
     Column("late", Boolean, nullable=False),
     Column("by_organiser", Boolean, nullable=False),
+    # Its folder in the inbox, so that one which outlasts its decision is not decided again.
+    Column("upload", Text, nullable=False, server_default=""),
 )
 
 bots = Table(
@@ -88,10 +91,13 @@ bots = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False),
-    Column("name_key", Text, nullable=False, unique=True),
+    Column("name_key", Text, nullable=False),
     Column("team_id", ForeignKey("teams.id")),
     Column("status", Text, nullable=False),
     Column("current_version_id", Integer),
+    Column("kind", Text, nullable=False, server_default=""),
+    Column("changed_at", Double, nullable=False, server_default="0"),
+    Index("bots_by_name", "name_key"),
 )
 
 versions = Table(
@@ -102,8 +108,6 @@ versions = Table(
     Column("label", Text, nullable=False),
     Column("source", Text, nullable=False),
     Column("bundle", Text, nullable=False),
-    # Who made it, which need not be who owns the name today.
-    Column("team_id", ForeignKey("teams.id")),
     Column("created_at", Text, nullable=False),
     Column("file_name", Text, nullable=False, server_default=""),
     UniqueConstraint("bot_id", "label"),
@@ -177,8 +181,6 @@ matches = Table(
     Column("second_won", Integer, nullable=False),
     Column("first_rated_wins", Integer, nullable=False),
     Column("second_rated_wins", Integer, nullable=False),
-    Column("first_faulted", Boolean, nullable=False),
-    Column("second_faulted", Boolean, nullable=False),
     # Of a tournament or the ladder, and not voided, hidden or a disqualified team's.
     Column("official", Boolean, nullable=False),
     # Official, played, and not a repeat of the same deals between the same versions.
@@ -228,4 +230,5 @@ corrections = Table(
     Column("subject", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("matches", Text, nullable=False),
+    *(Column(f"{name}_id", Integer) for name in ("tournament", "match", "version", "team")),
 )

@@ -6,15 +6,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from gwhist_server.concurrency.locks import lock
 from gwhist_server.model.errors import DISK_FULL, DatabaseDamaged, Outage
-from gwhist_server.store import sqlite_file
 from gwhist_server.store.database import Database, create_tables
 
 _BUSY_S = 30
+_SMALLEST_PAGE = 4096
 
 
 class SQLite(Database):
@@ -29,43 +29,37 @@ class SQLite(Database):
         super().__init__(engine, str(file))
         self._file = file
         self._damage: DatabaseDamaged | None = None
-        self._is_size_checked = False
 
     def upgrade(self) -> None:
         if not self._file.exists():
             self._create()
-        self._check_file()
+        self._check_opens()
         super().upgrade()
 
     def examine(self) -> None:
-        self._check_file()
-        with self._file_errors():
-            sqlite_file.check_pages(self._file)
+        self._check_opens()
+        with self.read() as db:
+            if (verdict := db.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()) != "ok":
+                raise self._damaged(verdict.rpartition("\n")[2])
 
-    def _check_size(self) -> None:
-        # Only before the first connection: closing the file drops all of this process's locks on
-        # it, and the next process to close the database would delete the log that is in use.
-        if not self._is_size_checked:
-            with self._file_errors():
-                sqlite_file.check_size(self._file)
-            self._is_size_checked = True
-
-    def _check_file(self) -> None:
-        self._check_size()
+    def _check_opens(self) -> None:
+        # SQLite would take an empty file for a new database, and pad out half a page.
+        if not (size := self._file.stat().st_size) or size % _SMALLEST_PAGE:
+            raise self._damaged("it has been cut short")
         with self.read() as db:
             if not self._revision(db):
-                raise DatabaseDamaged(self.label, "it has none of gwhist's tables")
+                raise self._damaged("it has none of gwhist's tables")
 
     def _create(self) -> None:
         """Under another name, so that a file without tables always means damage."""
         draft = self._file.with_suffix(".new")
-        with lock(self._file.with_name("upgrade.lock")):
+        with FileLock(self._file.with_name("upgrade.lock")):
             if not self._file.exists():
                 draft.unlink(missing_ok=True)
-                with closing(SQLite(draft)) as new, new.write() as db:
-                    create_tables(db)
-                with self._file_errors():
-                    sqlite_file.use_wal(draft)
+                with closing(SQLite(draft)) as new:
+                    with new.write() as db:
+                        create_tables(db)
+                    new._run("PRAGMA journal_mode=WAL")  # So that readers hold up no writer.
                 draft.replace(self._file)
 
     def claim(self) -> None:
@@ -79,30 +73,43 @@ class SQLite(Database):
             raise self._damage
 
     def copy_to(self, file: Path) -> None:
-        self._check_size()
-        with self._file_errors():
-            sqlite_file.copy(self._file, file)
+        try:
+            self._check_opens()
+            self._run("VACUUM INTO ?", str(file))
+        except Outage as outage:
+            if isinstance(outage, DatabaseDamaged):
+                raise
+            # The disk may have no room for the index that connections share. One alone needs none.
+            self.close()
+            file.unlink(missing_ok=True)
+            with closing(SQLite(self._file)) as alone:
+                alone._run("PRAGMA locking_mode=EXCLUSIVE")
+                alone._run("VACUUM INTO ?", str(file))
+        with closing(SQLite(file)) as copy:
+            copy._run("PRAGMA journal_mode=WAL")
 
     def compact(self) -> None:
-        with self._one_writer, self._explaining(), self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+        with self._one_writer:
+            self._run("VACUUM")
+            if self._run("PRAGMA wal_checkpoint(TRUNCATE)"):
                 raise Outage("the database is busy", f"a reader holds {self.label} open")
 
-    @contextmanager
-    def _file_errors(self) -> Iterator[None]:
-        """Explains errors from sqlite3 itself as those through SQLAlchemy are."""
-        with self._explaining():
-            try:
-                yield
-            except sqlite3.Error as error:
-                raise DBAPIError(None, None, error) from error
+    def _run(self, statement: str, *parameters: object) -> object:
+        """Outside any transaction."""
+        with self._explaining(), self._engine.connect() as connection:
+            result = connection.exec_driver_sql(statement, parameters)
+            return result.scalar() if result.returns_rows else None
+
+    def _damaged(self, cause: str) -> DatabaseDamaged:
+        detail = f"{self.label} has been left untouched ({cause})"
+        remedy = "restore a backup, or choose another folder with {data}"
+        self._damage = DatabaseDamaged("the database is damaged", detail, remedy)
+        return self._damage
 
     def _outage(self, error: DBAPIError, cause: str) -> Outage | None:
         code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            self._damage = DatabaseDamaged(self.label, cause)
-            return self._damage
+            return self._damaged(cause)
         return Outage(DISK_FULL, f"{self.label}: {cause}") if code == sqlite3.SQLITE_FULL else None
 
     @contextmanager
@@ -112,14 +119,15 @@ class SQLite(Database):
             yield connection
 
     @contextmanager
-    def _writing(self) -> Iterator[Connection]:
+    def _writing(self, *, migrating: bool = False) -> Iterator[Connection]:
         self.check()
         with self._engine.connect() as connection:
+            # A migration changes a table by dropping it and making it again.
+            connection.exec_driver_sql(f"PRAGMA foreign_keys={'OFF' if migrating else 'ON'}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
 
 def _tune(connection: Any, _record: object) -> None:
-    connection.execute("PRAGMA foreign_keys=ON")
     # In WAL mode this survives any crash of the process; a power cut may undo the last commits.
     connection.execute("PRAGMA synchronous=NORMAL")

@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, Select, case, insert, select, update
 
 from gwhist_server.model.format import Format
+from gwhist_server.model.times import now
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Version, with_distinct_names
-from gwhist_server.store import bots
-from gwhist_server.store.database import insert_row, now
+from gwhist_server.store import bots, schema
+from gwhist_server.store.database import insert_row, update_row
 from gwhist_server.store.schema import entries, entry_changes, matches, tournaments, versions
 
 _TOURNAMENTS = select(tournaments).order_by(tournaments.c.id.desc())
@@ -40,7 +41,9 @@ def newest(
 
 
 def with_team(db: Connection, team_id: int) -> list[Tournament]:
-    ids = select(entries.c.tournament_id).join(versions).where(versions.c.team_id == team_id)
+    ids = (
+        select(entries.c.tournament_id).join(versions).join(schema.bots).filter_by(team_id=team_id)
+    )
     return _read(db, _TOURNAMENTS.where(tournaments.c.id.in_(ids)))
 
 
@@ -51,16 +54,10 @@ def add(db: Connection, tournament: Tournament, field: Sequence[Version]) -> Tou
     del row["id"]
     tournament_id = insert_row(db, tournaments, **row)
     rows = [
-        {
-            "tournament_id": tournament_id,
-            "position": position,
-            "version_id": version.id,
-            "sandboxed": version.sandboxed,
-            "origin": version.origin,
-        }
-        for position, version in enumerate(field)
+        {"position": position, "version_id": v.id, "sandboxed": v.sandboxed, "origin": v.origin}
+        for position, v in enumerate(field)
     ]
-    db.execute(insert(entries), rows)
+    db.execute(insert(entries).values(tournament_id=tournament_id), rows)
     return replace(tournament, id=tournament_id, created_at=row["created_at"])
 
 
@@ -87,30 +84,15 @@ def hidden_guests(db: Connection) -> set[int]:
     return hidden
 
 
-def awaited_versions(db: Connection, bot_id: int) -> set[int]:
-    """The ids of the bot's versions that are in an unfinished tournament."""
-    query = select(entries.c.version_id).join(tournaments).join(versions)
-    query = query.where(tournaments.c.state == State.UNFINISHED, versions.c.bot_id == bot_id)
+def awaited_versions(db: Connection) -> set[int]:
+    """The ids of those that are in an unfinished tournament."""
+    query = select(entries.c.version_id).join(tournaments).filter_by(state=State.UNFINISHED)
     return set(db.scalars(query))
 
 
-def set_state(db: Connection, tournament_id: int, state: State) -> None:
-    db.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(state=state))
-
-
-def reveal(db: Connection, tournament_id: int) -> None:
-    db.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(hidden=False))
-
-
-def reopen(db: Connection, tournament_id: int, total: int) -> None:
-    change = update(tournaments).where(tournaments.c.id == tournament_id)
-    db.execute(change.values(state=State.UNFINISHED, matches_total=total))
-
-
-def uncount_matches(db: Connection, tournament_id: int, number: int) -> None:
-    """For those that are to be played again."""
-    change = update(tournaments).where(tournaments.c.id == tournament_id)
-    db.execute(change.values(matches_done=_DONE - number))
+def change(db: Connection, tournament: Tournament, **values: Any) -> Tournament:
+    update_row(db, tournaments, tournament.id, **values)
+    return replace(tournament, **values)
 
 
 def count_match(db: Connection, tournament_id: int) -> bool:
@@ -118,6 +100,10 @@ def count_match(db: Connection, tournament_id: int) -> bool:
     total = case((_TOTAL > _DONE, _TOTAL), else_=_DONE + 1)
     change = _UNFINISHED.values(matches_done=_DONE + 1, matches_total=total)
     return db.execute(change.where(tournaments.c.id == tournament_id)).rowcount > 0
+
+
+def uncount_matches(db: Connection, tournament_id: int, count: int) -> None:
+    update_row(db, tournaments, tournament_id, matches_done=_DONE - count)
 
 
 def finish(db: Connection, tournament_id: int) -> None:

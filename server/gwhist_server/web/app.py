@@ -1,10 +1,10 @@
 """Puts the site together, and turns every error into a page or into JSON."""
 
 import mimetypes
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import grpc
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,11 +17,11 @@ import gwhist
 from gwhist._internal.channel import Access
 from gwhist.v1.arena_pb2 import GetMetricsRequest
 from gwhist_server.model.errors import ArenaError
-from gwhist_server.web import api, organiser, play, results, sign_in, team
 from gwhist_server.web.config import SiteConfig
-from gwhist_server.web.context import Context, RequestContext
+from gwhist_server.web.context import Context, RequestContext, describe_error
 from gwhist_server.web.games import Games
 from gwhist_server.web.middleware import SecurityMiddleware
+from gwhist_server.web.pages import api, organiser, play, results, sign_in, team
 from gwhist_server.web.render import STATIC
 from gwhist_server.web.workers import Workers
 
@@ -59,6 +59,7 @@ def build_app(config: SiteConfig) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.config, app.state.workers, app.state.games = config, Workers(), Games(config.games)
+    app.state.uploads = Counter()
     app.include_router(api.router)
     for module in (results, sign_in, team, organiser, play):
         app.include_router(module.router, include_in_schema=False)
@@ -66,7 +67,7 @@ def build_app(config: SiteConfig) -> FastAPI:
     for suffix, type_ in _TYPES.items():
         mimetypes.add_type(type_, suffix)  # Windows's registry may call a script plain text.
     app.mount("/static", StaticFiles(directory=STATIC))
-    for kind in (ArenaError, grpc.RpcError, HTTPException, RequestValidationError):
+    for kind in (ArenaError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(SecurityMiddleware, config=config)
@@ -88,7 +89,7 @@ def _explain(request: Request, error: Exception) -> Response:
     if path.startswith(("/api/", "/play/", "/metrics")):
         return JSONResponse({"error": message}, status)
     # A form is never sent again: the way on is the page that it was on.
-    query = f"?{request.url.query}" * bool(request.url.query)
+    query = request.url.query and f"?{request.url.query}"
     is_form = request.method == "POST"
     page = f"/{path.split('/')[1]}" if is_form else path + query
     return context.page(
@@ -101,7 +102,7 @@ def _why_unauthenticated(context: RequestContext, arenas_reason: str) -> str:
     if context.token and "authorization" in context.request.headers:
         return arenas_reason
     if context.token:
-        return "your sign-in has ended, because its token was replaced or removed"
+        return "your sign-in has expired, or its token was replaced or removed"
     if path.startswith(("/api/", "/metrics")):
         return "the organiser has closed the results: send `Authorization: Bearer TOKEN`"
     if path.startswith(("/team", "/organiser")) or path.endswith("/logs"):
@@ -111,9 +112,7 @@ def _why_unauthenticated(context: RequestContext, arenas_reason: str) -> str:
 
 def _describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, ArenaError):
-        return _STATUSES[error.status], str(error)
-    if isinstance(error, grpc.RpcError):
-        return _STATUSES.get(error.code().name, 500), error.details() or "the arena failed"
+        return _STATUSES[error.status], describe_error(error)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return 400, f"{first['loc'][-1]}: {first['msg']}"

@@ -13,6 +13,8 @@ class SiteConfig:
     """The arena's address on loopback."""
     public_arena: str
     """The one that teams use."""
+    key: str
+    """Lets it tell the arena when a request arrived."""
     tls_cert: str | None
     tls_key: str | None
     limits: Limits

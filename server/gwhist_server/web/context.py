@@ -7,7 +7,7 @@ import grpc
 from fastapi import Depends, Form, Request
 from fastapi.responses import HTMLResponse
 
-from gwhist._internal.channel import check_token
+from gwhist._internal.channel import Access, check_token
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden
 from gwhist_server.rpc.client import Client
@@ -16,8 +16,25 @@ from gwhist_server.web.links import SiteLinks
 from gwhist_server.web.middleware import new_visitor_id
 from gwhist_server.web.render import render
 
-CSRF_FIELD = "proof"
-CsrfField = Annotated[str, Form(alias=CSRF_FIELD)]
+_LABELS = {
+    "against": '"Benchmarks"',
+    "column": '"Column of the teams"',
+    "cycles": '"Cycles"',
+    "from_tournament": '"Or from tournament"',
+    "group_prefix": '"Group prefix"',
+    "hands": '"Hands"',
+    "hidden": '"Hidden until it is revealed"',
+    "name": '"Name"',
+    "podium": '"Places"',
+    "reason": '"Why"',
+    "top": '"Only its top"',
+    "unfinished": '"Even if it is unfinished"',
+}
+"""What the forms call each field. A remedy that needs any other is left out."""
+
+
+def describe_error(error: ArenaError) -> str:
+    return error.describe(_LABELS.__getitem__)
 
 
 class RequestContext:
@@ -47,12 +64,17 @@ class RequestContext:
     def client(self) -> Client:
         return self.client_with(self.token)
 
-    def client_with(self, token: str) -> Client:
+    def client_with(self, token: str, channel: grpc.Channel | None = None) -> Client:
         try:
             check_token(token)
         except ValueError as error:
             raise BadInput(str(error)) from None
-        return Client(self.request.app.state.channel, token)
+        return Client(channel or self.request.app.state.channel, *self.credentials(token))
+
+    def credentials(self, token: str) -> tuple[Access, str]:
+        return Access(
+            self.config.arena, token
+        ), f"{self.config.key} {self.request.state.arrived_at}"
 
     def sign_in(self, token: str) -> None:
         """The arena keeps the session, so that it outlasts this process."""
@@ -100,11 +122,13 @@ async def _context(request: Request) -> RequestContext:
 
 
 Context = Annotated[RequestContext, Depends(_context)]
+Field = Annotated[str, Form()]
 
 
-def reason_for(error: ArenaError | grpc.RpcError) -> str:
-    return (error.details() or "") if isinstance(error, grpc.RpcError) else str(error)
+async def _posted(context: Context, csrf_token: Field = "") -> RequestContext:
+    context.check_csrf(csrf_token)
+    return context
 
 
-def is_signed_out(error: ArenaError | grpc.RpcError) -> bool:
-    return isinstance(error, grpc.RpcError) and error.code() == grpc.StatusCode.UNAUTHENTICATED
+Posted = Annotated[RequestContext, Depends(_posted)]
+"""For a form with no file. It is refused unless it came from this site."""

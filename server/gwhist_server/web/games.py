@@ -150,7 +150,7 @@ class Games:
         game = self._by_visitor[visitor] = VisitorGame(opponent, rules)
         self._tasks.add(game.task)
         game.task.add_done_callback(self._tasks.discard)
-        finished = [who for who, one in self._by_visitor.items() if one.task.done()]
+        finished = [who for who, other in self._by_visitor.items() if other.task.done()]
         for who in finished[:-_FINISHED_KEPT]:
             del self._by_visitor[who]
         return game

@@ -6,6 +6,10 @@ Names and ids hold only letters, digits and `-_@=,.`, so they need no quoting.
 HANDS_ON_A_PAGE = 100
 
 
+def _unless(default: object, prefix: str, value: object) -> str:
+    return "" if value == default else f"{prefix}{value}"
+
+
 class SiteLinks:
     is_live = True
 
@@ -17,7 +21,7 @@ class SiteLinks:
         return f"{self.root}/static/{name}"
 
     def tournament(self, tournament: str, first_row: int = 1) -> str:
-        return f"{self.root}/tournaments/{tournament}" + f"?from={first_row}" * (first_row > 1)
+        return f"{self.root}/tournaments/{tournament}{_unless(1, '?from=', first_row)}"
 
     def tournament_ratings(self, tournament: str) -> str:
         return f"{self.root}/tournaments/{tournament}/ratings"
@@ -26,10 +30,10 @@ class SiteLinks:
         return f"{self.root}/matches?tournament={tournament}&bot={bot}&opponent={opponent}"
 
     def bot(self, name: str, rules: str = "standard") -> str:
-        return f"{self.root}/bots/{name}" + f"?rules={rules}" * (rules != "standard")
+        return f"{self.root}/bots/{name}{_unless('standard', '?rules=', rules)}"
 
     def match(self, match: str, first_hand: int = 0) -> str:
-        return f"{self.root}/matches/{match}" + f"?hand={first_hand}" * (first_hand > 0)
+        return f"{self.root}/matches/{match}{_unless(0, '?hand=', first_hand)}"
 
     def record(self, match: str) -> str:
         return f"{self.root}/api/matches/{match}"
@@ -57,7 +61,7 @@ class ReportLinks:
         return f"bot-{name}.html"
 
     def match(self, match: str, first_hand: int = 0) -> str:
-        return f"match-{match}" + f"-{first_hand}" * (first_hand > 0) + ".html"
+        return f"match-{match}{_unless(0, '-', first_hand)}.html"
 
     def record(self, match: str) -> str:
         return f"match-{match}.json"

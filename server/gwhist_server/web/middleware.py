@@ -1,5 +1,6 @@
 """What holds for every request and response, before any route is looked at."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -11,10 +12,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gwhist_server.course.sheets import MAX_MB
-from gwhist_server.model.limits import MB
+from gwhist_server.concurrency.rate_limit import RateLimit
+from gwhist_server.model.errors import OverLimit
+from gwhist_server.model.limits import MAX_ROSTER_MB, MB, UPLOAD_IS_KEPT
 from gwhist_server.web.config import SiteConfig
 
+ARENA_STOPPED = f"The arena has stopped: {UPLOAD_IS_KEPT}."
 UPLOAD_PATH = "/team/submit"
 _VISITOR = re.compile("(team-|staff-)?[0-9a-f]{32}")
 ROSTER_PATHS = "/organiser/roster", "/organiser/marks"
@@ -35,16 +38,20 @@ def new_visitor_id() -> str:
 
 
 class SecurityMiddleware:
-    """Refuses forged and oversized posts, and gives each browser a random id in a cookie."""
+    """Refuses floods, and forged and oversized posts. Gives each browser an id in a cookie."""
 
     def __init__(self, app: ASGIApp, config: SiteConfig) -> None:
         self._app, self._config = app, config
+        self._by_browser = RateLimit("a browser", 3_000, "requests", "minute")
+        # Twice what 500 browsers ask for, when they all follow a tournament.
+        self._by_address = RateLimit("one address", 30_000, "requests", "minute")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
         request, began = Request(scope), time.perf_counter()
+        request.state.arrived_at, has_answered = time.time(), False
         # Cookies are shared between a host's ports, and it may have several arenas.
         cookie = f"gwhist-{scope['server'][1]}"
         given = request.cookies.get(cookie, "")
@@ -54,7 +61,9 @@ class SecurityMiddleware:
         root = request.state.root = prefix if _PREFIX.fullmatch(prefix) else ""
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal has_answered
             if message["type"] == "http.response.start":
+                has_answered = True
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 headers["Cache-Control"] = "no-cache" if is_static else "no-store"
@@ -63,7 +72,7 @@ class SecurityMiddleware:
                     place = urlsplit(headers["location"])._replace(scheme="", netloc="").geturl()
                     headers["location"] = f"{root}/{place.lstrip('/')}"
                 if request.state.visitor != given and not is_static:
-                    secure = "; Secure" * (scope["scheme"] == "https")
+                    secure = "; Secure" if scope["scheme"] == "https" else ""
                     value = (
                         f"{cookie}={request.state.visitor}; Path={root}/; HttpOnly; SameSite=Lax"
                     )
@@ -72,9 +81,20 @@ class SecurityMiddleware:
 
         # The server itself leaves the body out of the answer to HEAD.
         inner = {**scope, "method": "GET"} if request.method == "HEAD" else scope
-        await (self._refusal(request) or self._app)(inner, receive, send_with_headers)
+        try:
+            await (self._refusal(request) or self._app)(inner, receive, send_with_headers)
+        except asyncio.CancelledError:  # The site ends with the arena, even when that is killed.
+            if not has_answered:
+                await PlainTextResponse(ARENA_STOPPED, 503)(inner, receive, send_with_headers)
+            raise
 
     def _refusal(self, request: Request) -> PlainTextResponse | None:
+        try:
+            if not request.scope["path"].startswith("/static/"):
+                self._by_browser.spend(request.state.visitor)
+                self._by_address.spend(request.client.host if request.client else "")
+        except OverLimit as error:
+            return PlainTextResponse(f"Too many requests: {error}.", 429, {"Retry-After": "60"})
         if request.method in ("GET", "HEAD"):
             return None
         if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
@@ -82,11 +102,8 @@ class SecurityMiddleware:
         if "transfer-encoding" in request.headers:
             return PlainTextResponse("The request must have a Content-Length.", 411)
         is_upload = request.url.path == UPLOAD_PATH
-        max_mb = (
-            self._config.limits.upload_mb
-            if is_upload
-            else MAX_MB * (request.url.path in ROSTER_PATHS)
-        )
+        max_mb = MAX_ROSTER_MB if request.url.path in ROSTER_PATHS else 0
+        max_mb = self._config.limits.upload_mb if is_upload else max_mb
         if int(request.headers.get("content-length", 0)) > max_mb * MB + _FORM_BYTES:
             limit = f"{max_mb} MB" if max_mb else f"{_FORM_BYTES // 1024} KB"
             if is_upload:

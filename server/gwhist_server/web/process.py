@@ -7,7 +7,7 @@ import socket
 
 import uvicorn
 
-from gwhist_server.rpc.listening import open_port
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.web.app import build_app
 from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.render import load_templates
@@ -20,7 +20,7 @@ def start(config: SiteConfig) -> int:
     """Returns the port, and goes on serving in the background until the process is stopped."""
     logging.basicConfig(format="%(asctime)s Site: %(message)s", level=logging.ERROR)
     logging.getLogger("gwhist_server").setLevel(logging.INFO)
-    listener = open_port(config.host, config.port)
+    listener = _listen(config.host, config.port)
     # asyncio sets this only on its own sockets, and without it every answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     server = uvicorn.Server(
@@ -42,6 +42,18 @@ def start(config: SiteConfig) -> int:
     # What is cut short when the site stops is no error, whichever task is cancelled first.
     logging.root.handlers[0].addFilter(lambda _: not serving.cancelling())
     return int(listener.getsockname()[1])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    takes_both = host == "[::]" and socket.has_dualstack_ipv6()  # As gRPC's port does.
+    try:
+        return socket.create_server(
+            (host.strip("[]"), port), family=family, dualstack_ipv6=takes_both
+        )
+    except OSError as error:
+        problem = f"cannot listen on {host}:{port} ({error.strerror})"
+        raise ArenaError(problem, "choose another with {web}") from None
 
 
 async def _serve(server: uvicorn.Server, listener: socket.socket) -> None:

@@ -48,7 +48,7 @@ def _overview_pages(
     standings = {row.name: row for row in results.standings}
     names = list(dict.fromkeys([*standings, *meetings]))
     for name in names:
-        met = [_meeting(name, one, meetings[name][one]) for one in names if one in meetings[name]]
+        met = [_meeting(name, n, meetings[name][n]) for n in names if n in meetings[name]]
         values = {"name": name, "standing": standings.get(name), "meetings": met}
         yield _LINKS.bot(name), page("report_bot.html", **values)
 

@@ -18,12 +18,12 @@ _SCALARS = {
 }
 
 
-def one(message: type[Message]) -> Document:
+def object_of(message: type[Message]) -> Document:
     return _object(**_fields(message.DESCRIPTOR))
 
 
 def list_of(message: type[Message]) -> Document:
-    return _list(one(message))
+    return _list(object_of(message))
 
 
 def _object(**properties: Document) -> Document:

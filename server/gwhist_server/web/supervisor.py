@@ -14,7 +14,7 @@ from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.launch import BACKGROUND
 from gwhist_server.model.errors import ArenaError
-from gwhist_server.rpc.listening import split_address, web_address, why_not
+from gwhist_server.rpc.listening import split_address, web_address
 from gwhist_server.rpc.serving import Addresses
 from gwhist_server.web.config import SiteConfig
 
@@ -30,16 +30,13 @@ async def running_site(settings: Settings, addresses: Addresses) -> AsyncIterato
         yield None
         return
     host, port = split_address(address)
-    if reason := why_not(host, port):
-        if settings.web:
-            raise ArenaError(f"cannot listen on {address}{reason}: choose another with --web")
-        port = 0  # Nobody asked for the default port, and another arena may have it.
     cert, key = (str(file) if file else None for file in (settings.tls_cert, settings.tls_key))
     config = SiteConfig(
         host,
         port,
         addresses.local,
         addresses.public,
+        addresses.site_key,
         cert,
         key,
         settings.limits,
@@ -54,17 +51,22 @@ async def running_site(settings: Settings, addresses: Addresses) -> AsyncIterato
             await asyncio.sleep(_RESTART_S)
             try:
                 await site.call(config)
-            except ChildFailed:
+            except (ArenaError, ChildFailed):
                 await site.stop()  # Or it would be taken for a site that runs.
                 raise
 
     try:
         try:
-            config = replace(config, port=await site.call(config))
+            port = await site.call(config)
+        except ArenaError:
+            if settings.web:
+                raise
+            # Nobody asked for the default port, and another arena may have it.
+            port = await site.call(replace(config, port=0))
         except ChildFailed as failure:
-            raise ArenaError(
-                f"the site did not start ({failure}): go without it with --web off"
-            ) from None
+            remedy = "go without it with {web} off"
+            raise ArenaError(f"the site did not start ({failure})", remedy) from None
+        config = replace(config, port=port)
         tasks.keep_running("the site", restart_when_it_dies)
         yield f"{'https' if settings.tls_cert else 'http'}://{host}:{config.port}/"
     finally:

@@ -3,17 +3,16 @@
 import asyncio
 import json
 import os
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
-import grpc
+from cachetools import LRUCache
 
 from gwhist._internal.channel import Access
 from gwhist_server.analysis.review import review_document
 from gwhist_server.hosting.child import Child, ChildFailed
 from gwhist_server.hosting.launch import BACKGROUND
-from gwhist_server.model.errors import ArenaError, Unavailable
+from gwhist_server.model.errors import Unavailable
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import record_document
 from gwhist_server.web.links import HANDS_ON_A_PAGE
@@ -44,16 +43,13 @@ def review(client: Client, match: str, number: int) -> Any:
 def mistakes(client: Client, match: str, first: int) -> Any:
     found = client.record(match, first_hand=first, limit=HANDS_ON_A_PAGE)
     reviews = (review_document(found.match, hand, n) for n, hand in enumerate(found.hands, first))
-    return [mistake for one in reviews if one for mistake in one["mistakes"]]
+    return [mistake for hand in reviews if hand for mistake in hand["mistakes"]]
 
 
-async def run_in_child(access: Access, job: Job, *arguments: object) -> bytes:
+async def run_in_child(credentials: tuple[Access, str], job: Job, *arguments: object) -> bytes:
     await BACKGROUND.lower_session(os.getpid())
-    with access.open_channel() as channel:
-        try:
-            answer = job(Client(channel, access.token), *arguments)
-        except grpc.RpcError as error:
-            raise ArenaError(error.details() or "the arena failed") from None
+    with credentials[0].open_channel() as channel:
+        answer = job(Client(channel, *credentials), *arguments)
     return json.dumps(answer, separators=(",", ":")).encode()
 
 
@@ -63,22 +59,20 @@ class Workers:
     def __init__(self) -> None:
         jobs: list[Job] = [whole_record, verdict, review, mistakes]
         self._workers = {job: (Child(f"{__name__}:run_in_child"), asyncio.Lock()) for job in jobs}
-        self._answers: OrderedDict[tuple[object, ...], bytes] = OrderedDict()
+        self._answers: LRUCache[tuple[object, ...], bytes] = LRUCache(_ANSWERS_KEPT)
 
-    async def run(self, access: Access, job: Job, *arguments: object, names: object) -> bytes:
+    async def run(self, credentials: object, job: Job, *arguments: object, names: object) -> bytes:
         """The caller checks the visitor's rights, as the answer may be one that was kept."""
         key, (child, turn) = (job, names, *arguments), self._workers[job]
         if key in self._answers:
             return self._answers[key]
         async with turn:
             try:
-                answer = self._answers.get(key) or await child.call(access, job, *arguments)
+                answer = self._answers.get(key) or await child.call(credentials, job, *arguments)
             except ChildFailed as failure:
                 raise Unavailable(f"that could not be worked out ({failure}): try again") from None
         if job is not whole_record:
             self._answers[key] = answer
-            if len(self._answers) > _ANSWERS_KEPT:
-                self._answers.popitem(last=False)
         return answer
 
     async def close(self) -> None:

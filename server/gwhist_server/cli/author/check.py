@@ -11,8 +11,9 @@ from typer import Argument, Exit, Option
 from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import built_in_named
 from gwhist_server.cli.bot_argument import Packed, packed, path_in
-from gwhist_server.cli.output.console import print_json, say
-from gwhist_server.cli.target import Target
+from gwhist_server.cli.output.console import print_json, print_result
+from gwhist_server.cli.output.errors import describe_error
+from gwhist_server.cli.target import Data, Target
 from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
@@ -32,6 +33,7 @@ _LOG_LINES = 40
 
 
 def check(
+    play: options.Play,
     bot: Annotated[
         str, Argument(metavar="BOT", help="A .py file, folder or zip, in any language.")
     ],
@@ -42,14 +44,10 @@ def check(
     ] = None,
     as_json: options.Json = False,
     hands: Annotated[int, Option(help="How many to play.")] = 10,
-    tables: options.Tables = None,
-    rules: options.Rules = None,
-    move_ms: options.MoveMs = None,
-    bank_s: options.BankS = None,
-    data: options.Data = None,
+    data: Data = None,
 ) -> None:
     """Play a short match as an arena would, and report faults and timing. Nothing is stored."""
-    format = options.match_format(hands, None, tables, rules, move_ms, bank_s)
+    format = play.format(hands)
     unavailable = "you gave --no-sandbox" if no_sandbox else sandbox_problem()
     host = _host(Target(data), sandbox_path or [])
     name, record, warnings = _play(bot, format, host, sandboxed=not unavailable)
@@ -62,7 +60,7 @@ def check(
         "name": name,
         "ok": not faults,
         "sandboxed": not unavailable,
-        "faults": [{"bot": name, "kind": one.kind, "detail": one.detail} for one in faults],
+        "faults": [{"bot": name, "kind": f.kind, "detail": f.detail} for f in faults],
         "hands_won": record.hands_won,
         "startup_s": timing.startup_s,
         "turns": timing.turns,
@@ -118,7 +116,7 @@ def _requirements_warnings(files: Packed) -> list[str]:
     try:
         wanted = parse_requirements(files.read("requirements.txt"))
     except BadInput as error:
-        return [f"an arena will refuse this bot: {error}"]
+        return [f"an arena will refuse this bot: {describe_error(error)}"]
     warning = (
         f"requirements.txt asks for {', '.join(wanted[:5])}. An arena refuses that unless its "
         "organiser allows requirements, so ask before the deadline"
@@ -128,21 +126,29 @@ def _requirements_warnings(files: Packed) -> list[str]:
 
 def _print(report: Document, format: Format, no_sandbox_because: str | None) -> None:
     if lines := report["log"].splitlines():
-        say("Its log" + f" (the last {_LOG_LINES} lines)" * (len(lines) > _LOG_LINES), "bold")
-        say("\n".join(lines[-_LOG_LINES:]) + "\n")
-    say(f"Sandbox     {f'no, because {no_sandbox_because}' if no_sandbox_because else 'yes'}")
+        print_result(
+            f"Its log (the last {_LOG_LINES} lines)" if lines[_LOG_LINES:] else "Its log", "bold"
+        )
+        print_result("\n".join(lines[-_LOG_LINES:]) + "\n")
+    print_result(
+        f"Sandbox     {f'no, because {no_sandbox_because}' if no_sandbox_because else 'yes'}"
+    )
     if report["turns"]:
         mean_ms = report["mean_turn_ms"]
-        say("Result      {}-{} against random".format(*report["hands_won"]))
-        say(f"Start-up    {report['startup_s']:.2f} s")
-        say(
+        print_result("Result      {}-{} against random".format(*report["hands_won"]))
+        print_result(f"Start-up    {report['startup_s']:.2f} s")
+        print_result(
             f"Each turn   {mean_ms:.2f} ms on average over {counted(report['turns'], 'turn')}, of "
             f"{format.move_ms:g} ms allowed; {report['slowest_batch_turn_ms']:.2f} ms in the "
             "slowest batch"
         )
-        say(f"Bank        never below {report['lowest_bank_s']:.1f} s of {format.bank_s:g} s")
+        print_result(
+            f"Bank        never below {report['lowest_bank_s']:.1f} s of {format.bank_s:g} s"
+        )
     for warning in report["warnings"]:
-        say(f"Warning     {warning}", "yellow")
+        print_result(f"Warning     {warning}", "yellow")
     for fault in report["faults"]:
-        say(f"Fault       {fault['kind']}: {fault['detail']}", "red")
-    say(f"{report['name']} {'played with no faults' if report['ok'] else 'has faults'}.", "bold")
+        print_result(f"Fault       {fault['kind']}: {fault['detail']}", "red")
+    print_result(
+        f"{report['name']} {'played with no faults' if report['ok'] else 'has faults'}.", "bold"
+    )

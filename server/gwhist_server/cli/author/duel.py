@@ -13,9 +13,9 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.game_pb2 import FAULT_KIND_ERROR, FAULT_KIND_ILLEGAL
 from gwhist_server.cli import options
 from gwhist_server.cli.bot_argument import choose
-from gwhist_server.cli.output.console import print_json, remark, say
-from gwhist_server.cli.output.faults import describe_fault
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.output.console import print_json, print_note, print_result
+from gwhist_server.cli.output.errors import describe_fault
+from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import check_range
 from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, SequentialTest, without_luck
@@ -27,8 +27,9 @@ _Bot = Annotated[str, Argument(metavar="BOT", help="A .py file, folder, zip, bui
 _ONE_HAND_FAULTS = FAULT_KIND_ILLEGAL, FAULT_KIND_ERROR
 
 
-@on_an_arena
 def duel(
+    target: Target,
+    match: options.Match,
     first: _Bot,
     second: _Bot,
     until_sure: Annotated[
@@ -39,31 +40,19 @@ def duel(
     ] = 3,
     jobs: Annotated[int | None, Option(min=1, max=2, help="Legs at once.")] = None,
     sandbox: Annotated[bool, Option("--sandbox", help="Sandbox bots named by path too.")] = False,
-    no_luck: options.NoLuck = False,
     as_json: options.Json = False,
     hands: Annotated[
         int | None,
         Option(help="Over both legs. Default: 400, or with --until-sure at most 20,000."),
     ] = None,
-    first_to: options.FirstTo = None,
-    tables: options.Tables = None,
-    rules: options.Rules = None,
-    move_ms: options.MoveMs = None,
-    bank_s: options.BankS = None,
-    seed: options.Seed = None,
-    *,
-    target: Target,
 ) -> None:
     """Find out whether the first bot is better, by playing each deal from both sides. Unrated."""
-    default_hands = 20_000 if until_sure else 400
-    format = options.match_format(
-        hands, first_to, tables, rules, move_ms, bank_s, default_hands=default_hands
-    )
+    format = match.with_length(hands, 20_000 if until_sure else 400)
     if format.hands and format.hands % 2:
         raise BadInput("--hands must be even, because each deal is played twice")
-    if until_sure and first_to:
+    if until_sure and match.first_to:
         raise BadInput("give either --until-sure or --first-to, not both")
-    check_range("--margin", margin, 0.1, 25)
+    check_range("margin", margin, 0.1, 25)
     test, verdict = SequentialTest(margin / 100), None
     rounds = [
         replace(format, hands=deals) for deals in _rounds((format.hands or 0) // 2, until_sure)
@@ -72,12 +61,16 @@ def duel(
     target = replace(target, prefers_folder=True)
     with target.connect(jobs=jobs) as client:
         bots = [choose(client, first), choose(client, second)]
-        if bots[1].bundle and bots[0].name.lower() == bots[1].name.lower():
+        if bots[0].bundle and bots[1].bundle and bots[0].name.lower() == bots[1].name.lower():
             bots[1].name = f"{bots[1].name[:30]}-2"
         for number, leg in enumerate(rounds or [format]):
-            round_seed = None if seed is None else f"{seed} {number}"
+            round_seed = None if match.seed is None else f"{match.seed} {number}"
             request = pb.PlayDuelRequest(
-                bots=bots, format=leg.pack(), seed=round_seed, sandbox=sandbox, no_luck=no_luck
+                bots=bots,
+                format=leg.pack(),
+                seed=round_seed,
+                sandbox=sandbox,
+                no_luck=match.no_luck,
             )
             played.MergeFrom(_checked(client.PlayDuel(request)))
             pairs = Pairs.of([deal.hands_won for deal in played.deals])
@@ -85,7 +78,7 @@ def duel(
             if until_sure and (verdict := test.look(adjusted or pairs)):
                 break
             if number < len(rounds) - 1:
-                remark(f"{2 * pairs.count:,} hands so far: {pairs.win_rate:.1%}")
+                print_note(f"{2 * pairs.count:,} hands so far: {pairs.win_rate:.1%}")
     outcome = (verdict or "undecided") if until_sure else (adjusted or pairs).verdict
     report = _report(played, pairs, adjusted, outcome)
     report["sure"] = verdict is not None if until_sure else None
@@ -96,7 +89,7 @@ def duel(
     # With a login, other commands would look for these matches on the server.
     needs_folder = not target.server and (target.data or Target().remote())
     where = f" --data {shlex.quote(str(target.folder.path))}" if needs_folder else ""
-    say(f"See the mistakes with `gwhist review {played.legs[0].id}{where}`.", "dim")
+    print_result(f"See the mistakes with `gwhist review {played.legs[0].id}{where}`.", "dim")
 
 
 def _rounds(deals: int, until_sure: bool) -> Iterator[int]:
@@ -119,7 +112,7 @@ def _checked(response: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
 def _adjusted(played: pb.PlayDuelResponse) -> Pairs | None:
     if not all(deal.HasField("luck") for deal in played.deals):
         return None
-    return without_luck([one.hands_won for one in played.deals], [one.luck for one in played.deals])
+    return without_luck([d.hands_won for d in played.deals], [d.luck for d in played.deals])
 
 
 def _report(
@@ -143,31 +136,33 @@ def _report(
 
 def _print(report: Document, played: pb.PlayDuelResponse, margin: float) -> None:
     first, second = report["bots"]
-    say("{} v {}: {:,}-{:,}".format(first, second, *report["hands_won"]), "bold")
+    print_result("{} v {}: {:,}-{:,}".format(first, second, *report["hands_won"]), "bold")
     for label, rate in (("Win rate", report), ("Without luck", report["adjusted"])):
         if rate:
             interval = interval_words(rate["interval"])
-            say(f"{label:<14}{rate['win_rate']:.1%} (95% interval {interval})")
-    say(
+            print_result(f"{label:<14}{rate['win_rate']:.1%} (95% interval {interval})")
+    print_result(
         "Deals         {won:,} won from both sides, {split:,} split, {lost:,} lost".format(
             **report["deals"]
         )
     )
     if report["trick_margin"] is not None:
-        say(f"Trick margin  {report['trick_margin']:+.2f} a hand")
+        print_result(f"Trick margin  {report['trick_margin']:+.2f} a hand")
     for fault in {(f.bot, f.kind): f for leg in played.legs for f in leg.faults}.values():
-        say(f"Fault         {describe_fault(fault)}", "red")
+        print_result(f"Fault         {describe_fault(fault)}", "red")
     if any(f.kind not in _ONE_HAND_FAULTS for leg in played.legs for f in leg.faults):
-        say("That forfeited many hands at once, so mend it before you trust these figures.", "red")
+        print_result(
+            "That forfeited many hands at once, so mend it before you trust these figures.", "red"
+        )
     if report["verdict"] != "undecided":
-        say(f"Verdict       {first} is {report['verdict']} than {second}", "bold")
+        print_result(f"Verdict       {first} is {report['verdict']} than {second}", "bold")
     elif report["sure"]:
-        say(f"Verdict       undecided: they are within {margin:g} points of even", "bold")
+        print_result(f"Verdict       undecided: they are within {margin:g} points of even", "bold")
     else:
-        remedy = "more --hands" + " or --until-sure" * (report["sure"] is None)
-        say(f"Verdict       undecided: try {remedy}", "bold")
+        remedy = "more --hands or --until-sure" if report["sure"] is None else "more --hands"
+        print_result(f"Verdict       undecided: try {remedy}", "bold")
     if report["sure"] is not None:
-        say(
+        print_result(
             f"The test calls equal bots unequal {FALSE_VERDICT_RATE:.0%} of the time, and misses "
             f"a lead of {margin:g} points {MISS_RATE:.0%} of the time.",
             "dim",

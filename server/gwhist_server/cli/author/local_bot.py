@@ -25,7 +25,7 @@ from gwhist.v1.referee_pb2 import MatchStart
 from gwhist_bots import BUILT_INS
 from gwhist_server.cli.author.relay import Relay, build_now
 from gwhist_server.cli.bot_argument import Packed, packed, path_in
-from gwhist_server.cli.output.console import remark
+from gwhist_server.cli.output.console import print_note
 from gwhist_server.hosting.bundle import unpack
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
@@ -50,7 +50,7 @@ class LocalBot:
 
 def built_in_named(name: str) -> str:
     if name.lower() not in BUILT_INS:
-        hint = "`gwhist download` fetches an entrant's version. Then " * ("@" in name)
+        hint = "`gwhist download` fetches an entrant's version. Then " if "@" in name else ""
         raise NotFound(
             f"there is no bot {quoted(name)} here: {hint}name a file with its .py, a folder, a "
             f"zip, or a built-in ({', '.join(BUILT_INS)})"
@@ -98,10 +98,10 @@ def local_bot(argument: str, *, in_process: bool = False) -> Iterator[LocalBot]:
 def _install_requirements(files: Packed, folder: Path) -> None:
     if not (wanted := missing_requirements(files.read("requirements.txt"))):
         return
-    remark(f"Installing {', '.join(wanted)} for this run. To keep them, use pip.")
+    print_note(f"Installing {', '.join(wanted)} for this run. To keep them, use pip.")
     done = subprocess.run(pip_install(wanted, folder), capture_output=True, text=True)
     if done.returncode:
-        remark(done.stderr.rstrip())
+        print_note(done.stderr.rstrip())
         raise ArenaError(f"the requirements of {files.name} could not be installed")
     remove_what_the_sdk_needs(folder)
     sys.path.insert(0, str(folder))
@@ -118,5 +118,5 @@ def _load(script: Path, parameters: Path, name: str) -> Callable[[], Bot]:
         raise BadInput(str(error)) from None
     except Exception as error:
         error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # Not ours.
-        remark(authors_traceback(error).rstrip())
+        print_note(authors_traceback(error).rstrip())
         raise ArenaError(f"{name} failed to load") from None

@@ -9,7 +9,7 @@ from gwhist._internal.wire import unpack_match_start, unpack_view
 from gwhist.sampler import sample_game
 from gwhist.v1.referee_pb2 import Answer, Batch, HandEnd, MatchEnd, MatchStart, Ready
 from gwhist_server.cli.output.cards import show_card, show_hand
-from gwhist_server.cli.output.console import Styled, say, write
+from gwhist_server.cli.output.console import Styled, print_result, write
 
 
 class Person:
@@ -19,14 +19,14 @@ class Person:
         self.ready = Ready(key_hash=start.key_hash)
         self._match = unpack_match_start(start)
         self._tricks_shown = self._won = 0
-        say("Type a card, like QH or 10d, or its number in the list. q leaves.", "dim")
+        print_result("Type a card, like QH or 10d, or its number in the list. q leaves.", "dim")
 
     def answer(self, batch: Batch) -> Answer:
         self._show_endings(batch.finished)
         obs = unpack_view(batch.turns[0], self._match.rules, batch.time_left)
         if not obs.tricks:
             trumps = f"{obs.trump.symbol} ({obs.trump.name.lower()})"
-            say(f"\nHand {obs.hand_number}. Trumps are {trumps}.", "bold")
+            print_result(f"\nHand {obs.hand_number}. Trumps are {trumps}.", "bold")
         self._show_tricks(obs)
         self._show_turn(obs)
         return Answer(batch_id=batch.id, cards=bytes([_ask(obs)]))
@@ -40,10 +40,10 @@ class Person:
             self._show_tricks(obs)
             self._tricks_shown, self._won = 0, self._won + end.won
             tricks = "{} tricks to {}".format(*obs.tricks_won)
-            say(f"\nYou {'win' if end.won else 'lose'} the hand, {tricks}.", "bold")
+            print_result(f"\nYou {'win' if end.won else 'lose'} the hand, {tricks}.", "bold")
             if self._match.hands != 1:
                 lost = obs.hand_number + 1 - self._won
-                say(f"Hands: you {self._won}, {self._match.opponent} {lost}.", "bold")
+                print_result(f"Hands: you {self._won}, {self._match.opponent} {lost}.", "bold")
 
     def _show_tricks(self, obs: Observation) -> None:
         for trick in obs.tricks[self._tricks_shown :]:
@@ -52,7 +52,9 @@ class Person:
             write(f"  {show_card(trick.lead)} {show_card(trick.reply)}  {taker}{draw}")
             self._tricks_shown += 1
             if self._tricks_shown == 13:
-                say("\nThe stock is gone. Take seven of the next thirteen tricks to win.", "bold")
+                print_result(
+                    "\nThe stock is gone. Take seven of the next thirteen tricks to win.", "bold"
+                )
 
     def _show_turn(self, obs: Observation) -> None:
         score = "score {}-{}".format(*obs.tricks_won)
@@ -72,11 +74,11 @@ def _ask(obs: Observation) -> Card:
     while True:
         typed = input("  > ").strip()
         if not sys.stdin.isatty():
-            say()
+            print_result()
         if typed.lower() in ("q", "quit", "exit"):
             raise EOFError
         if typed.isdigit() and typed not in by_number:
-            say(f"  The list goes from 1 to {len(obs.legal)}.")
+            print_result(f"  The list goes from 1 to {len(obs.legal)}.")
             continue
         try:
             card = by_number.get(typed) or Card.parse(typed)
@@ -85,4 +87,4 @@ def _ask(obs: Observation) -> Card:
             return card
         except ValueError as error:
             objection = str(error).replace("the player's", "your")
-            say(f"  {objection.replace('the player holds', 'you hold')}")
+            print_result(f"  {objection.replace('the player holds', 'you hold')}")

@@ -13,7 +13,7 @@ from gwhist.v1.referee_pb2 import MatchEnd, PlayRequest, PlayResponse
 from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import local_bot
 from gwhist_server.cli.author.person import Person
-from gwhist_server.cli.output.console import remark, say
+from gwhist_server.cli.output.console import print_note, print_result
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import Format
 from gwhist_server.referee.deals import draw_key
@@ -45,7 +45,7 @@ def play(
                         _check_bot(local.name, message, request)
                     table.streams[side].send(request)
         except EOFError:
-            say("\nYou left the table.")
+            print_result("\nYou left the table.")
         finally:
             players[0].finish(MatchEnd(verdict="VERDICT_NO_RESULT"))
 
@@ -83,7 +83,7 @@ def _check_bot(name: str, asked: PlayResponse, request: PlayRequest) -> None:
     answer = request.answer
     for failure in (request.ready.failure, answer.batch_failure, *answer.failures.values()):
         if failure.summary:
-            remark(failure.trace.rstrip())
+            print_note(failure.trace.rstrip())
             raise ArenaError(f"{name} failed: {failure.summary}")
     for turn in asked.batch.turns:
         if len(answer.cards) != 1 or answer.cards not in turn.legal:

@@ -5,7 +5,7 @@ import asyncio
 from contextlib import AsyncExitStack
 
 from gwhist.v1.referee_pb2 import Answer, Batch, Failure, MatchEnd, MatchStart, PlayResponse, Ready
-from gwhist_server.cli.output.console import remark
+from gwhist_server.cli.output.console import print_note
 from gwhist_server.execution.hosted_bot import HostedBot
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cache import BundleCache
@@ -23,7 +23,7 @@ def build_now(version: Version, cache: BundleCache) -> Build:
             return loan.build
 
     if (built := asyncio.run(build())).problem:
-        remark(built.log.rstrip())
+        print_note(built.log.rstrip())
         raise ArenaError(f"{version.name} cannot play: {built.problem}")
     return built
 
@@ -64,4 +64,4 @@ class Relay:
             finally:
                 self._runner.run(self._stack.aclose())
         if self._bot.output:
-            remark(self._bot.output.rstrip())
+            print_note(self._bot.output.rstrip())

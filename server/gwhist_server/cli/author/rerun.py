@@ -18,9 +18,9 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.referee_pb2 import MatchStart
 from gwhist_server.cli import options
 from gwhist_server.cli.author.local_bot import LocalBot, local_bot
-from gwhist_server.cli.output.console import print_json, print_table, remark, say
-from gwhist_server.cli.results.replay import check_hand_number, side_named
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.output.console import print_json, print_note, print_result, print_table
+from gwhist_server.cli.results.matches import check_hand_number, side_named
+from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import Format, check_range
 from gwhist_server.model.record import FaultKind
@@ -32,11 +32,11 @@ from gwhist_server.rpc.documents import Document
 _MAX_LISTED = 50
 
 
-@on_an_arena
 def rerun(
+    target: Target,
     match: options.MatchId,
     bot: Annotated[str, Argument(metavar="BOT", help="A Python bot on this machine.")],
-    hand: Annotated[int | None, Option(help="Only this hand. The first is 0.")] = None,
+    hand: options.OnlyHand = None,
     trick: Annotated[
         int | None, Option(help="With --hand: only the turn in this trick, 1 to 26.")
     ] = None,
@@ -46,15 +46,13 @@ def rerun(
     ] = None,
     debug: Annotated[bool, Option("--pdb", help="Step into each turn with the debugger.")] = False,
     as_json: options.Json = False,
-    *,
-    target: Target,
 ) -> None:
     """Feed recorded turns to a bot in this process, and show where it now plays differently."""
     if trick is not None:
-        check_range("--trick", trick, 1, 26)
+        check_range("trick", trick, 1, 26)
         if hand is None:
             raise BadInput("--trick needs --hand")
-    with target.connect(only_looking=True) as client:
+    with target.connect(read_only=True) as client:
         record = client.record(match)
     check_hand_number(record, hand or 0)
     with (
@@ -67,7 +65,7 @@ def rerun(
         try:
             turns = list(_feed(local.make_bot, record, side, hand, trick, debug))
         except Exception as error:
-            remark(authors_traceback(error).rstrip())
+            print_note(authors_traceback(error).rstrip())
             raise ArenaError(f"{local.name} raised outside of play") from None
     changes = [turn for turn in turns if turn["now"] != turn["recorded"]]
     if as_json:
@@ -81,10 +79,8 @@ def rerun(
                 for turn in changes[:_MAX_LISTED]
             ),
         )
-    cut = f" The first {_MAX_LISTED} are shown: narrow it with --hand." * (
-        len(changes) > _MAX_LISTED
-    )
-    say(f"It plays {len(changes):,} of {counted(len(turns), 'turn')} differently.{cut}")
+    cut = f" The first {_MAX_LISTED} are shown: see --hand." if changes[_MAX_LISTED:] else ""
+    print_result(f"It plays {len(changes):,} of {counted(len(turns), 'turn')} differently.{cut}")
 
 
 def _own_side(record: pb.GetRecordResponse, local: LocalBot) -> int:
@@ -155,7 +151,7 @@ def _feed(
                 return
             except Exception as error:
                 if not has_raised:
-                    remark(authors_traceback(error).rstrip())
+                    print_note(authors_traceback(error).rstrip())
                 has_raised = True
                 choices = [one_line(f"{type(error).__name__}: {error}", 60)] * len(batch)
             yield from (_compare(obs, now, record) for obs, now in zip(batch, choices, strict=True))

@@ -1,34 +1,30 @@
 """gwhist backup and gwhist restore"""
 
 import os
-import re
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
+import tomlkit
 from typer import Argument
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena.folder import DataFolder, write_private
+from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.startup import database_of
-from gwhist_server.cli import options
-from gwhist_server.cli.output.console import remark, say
-from gwhist_server.cli.output.files import draft_of, save_chunks
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.output.console import print_note, print_result
+from gwhist_server.cli.target import Data, Db, Target
+from gwhist_server.files.saving import draft_of, save_chunks, write_private
+from gwhist_server.files.validation import decoded
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
 
-_DB_SETTING = re.compile(rb"""(?im)^(\xef\xbb\xbf)?[ \t]*["']?db["']?[ \t]*=.*""")
 
-
-@on_an_arena
 def backup(
-    destination: Annotated[Path, Argument(metavar="NEW-FOLDER", help="Where to put the copy.")],
-    *,
     target: Target,
+    destination: Annotated[Path, Argument(metavar="NEW-FOLDER", help="Where to put the copy.")],
 ) -> None:
     """Copy an arena, even while it plays, to a new data folder."""
     copy = DataFolder(destination)
@@ -52,18 +48,22 @@ def backup(
             save_chunks(chain([first], chunks), copy.database)
     if is_local and target.folder.settings.exists():
         # The copy must not lead back to the database that it was taken from.
-        copy.settings.write_bytes(_DB_SETTING.sub(b"", target.folder.settings.read_bytes()))
-    say(f"Backed up. To use the copy: gwhist serve --data {destination}")
+        written = decoded(target.folder.settings.read_bytes(), str(target.folder.settings))
+        settings = tomlkit.parse("\n".join(str(written).splitlines()))
+        for key in [key for key in settings if key.lower() == "db"]:
+            del settings[key]
+        write_private(copy.settings, settings.as_string())
+    print_result(f"Backed up. To use the copy: gwhist serve --data {destination}")
     if "GWHIST_DB" in os.environ:
-        remark("Unset GWHIST_DB first: the copy is in SQLite.")
+        print_note("Unset GWHIST_DB first: the copy is in SQLite.")
     missing = "TLS files" if copy.settings.exists() else "settings, TLS files"
-    remark(f"The copy holds no {missing} or options of `serve`: give those again.")
+    print_note(f"The copy holds no {missing} or options of `serve`: give those again.")
 
 
 def restore(
     source: Annotated[Path, Argument(metavar="BACKUP", help="A backup, or an idle data folder.")],
-    data: options.Data = None,
-    db: options.Db = None,
+    data: Data = None,
+    db: Db = None,
 ) -> None:
     """Copy a backup into an empty PostgreSQL database. The backup is not changed."""
     target, backup = Target(data, db=db), DataFolder(source)
@@ -87,7 +87,7 @@ def restore(
     write_private(target.folder.database_note, database.label)
     if backup.settings.exists() and not target.folder.settings.exists():
         target.folder.settings.write_bytes(backup.settings.read_bytes())
-    say(
+    print_result(
         f"Restored into {database.label}. To use it: gwhist serve --data {target.folder.path} "
         "--db URL"
     )

@@ -1,29 +1,22 @@
 """gwhist void, rematch and corrections, and gwhist team disqualify and reinstate"""
 
 import getpass
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import print_json, print_table, remark, say
+from gwhist_server.cli.output.console import print_list, print_note, print_result
 from gwhist_server.cli.output.progress import watch_to_the_end
-from gwhist_server.cli.target import Target, on_an_arena
 from gwhist_server.model.errors import BadInput
-from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import counted
 from gwhist_server.model.times import utc
 from gwhist_server.rpc.client import Client
-from gwhist_server.rpc.documents import documents
 
-_Team = Annotated[str, Argument(metavar="NAME")]
-_Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the log.", show_default=False)]
-_By = Annotated[
-    str, Option(metavar="NAME", help="Who, for the log. Default: your login.", show_default=False)
-]
+_Reason = Annotated[str, options.text_option("TEXT", "Why, for the log.")]
+_By = Annotated[str, options.text_option("NAME", "Who, for the log. Default: your login.")]
 
 
 def _reason(text: str, by: str) -> pb.Reason:
@@ -32,100 +25,71 @@ def _reason(text: str, by: str) -> pb.Reason:
     return pb.Reason(text=text, by=by)
 
 
-def _play_out(
-    client: Client,
-    tournaments: Iterable[pb.Tournament],
-    as_json: bool = False,
-    as_csv: bool = False,
-) -> None:
-    for one in tournaments:
-        resuming = f"`gwhist tournament --resume {one.id}`" if client.is_private else None
-        watch_to_the_end(client, one, as_json, as_csv, resuming)
-
-
-@on_an_arena
 def void(
+    client: Client,
     tournament: options.TournamentId = "",
     match: Annotated[
-        str,
-        Option(metavar="ID", help="Only this match, from `gwhist matches`.", show_default=False),
+        str, options.text_option("ID", "Only this match, from `gwhist matches`.")
     ] = "",
     reason: _Reason = "",
     by: _By = "",
-    *,
-    target: Target,
 ) -> None:
     """Take a tournament or one match out of the results, for good. Replays stay."""
     if bool(tournament) == bool(match):
         raise BadInput("give either a tournament's id, or --match with a match's")
-    with target.connect(only_looking=True) as client:
-        if tournament:
-            request = pb.VoidTournamentRequest(id=tournament, reason=_reason(reason, by))
-            say(f"Voided tournament {client.VoidTournament(request).tournament.id}.")
-            return
-        done = client.VoidMatch(pb.VoidMatchRequest(match=match, reason=_reason(reason, by)))
-        say(f"Voided {done.correction.subject}.")
-        if done.HasField("tournament"):
-            voided = ", ".join(done.correction.matches)
-            say(f"Its tie, and any that followed from it, are played again in place of {voided}.")
-            _play_out(client, [done.tournament])
-        else:
-            say("It is not played again. In a tournament, `gwhist rematch` does that.", "dim")
+    if tournament:
+        request = pb.VoidTournamentRequest(id=tournament, reason=_reason(reason, by))
+        print_result(f"Voided tournament {client.VoidTournament(request).tournament.id}.")
+        return
+    done = client.VoidMatch(pb.VoidMatchRequest(match=match, reason=_reason(reason, by)))
+    print_result(f"Voided {done.correction.subject}.")
+    if done.HasField("tournament"):
+        voided = ", ".join(done.correction.matches)
+        print_result(f"Its tie, and any that followed from it, are played again for {voided}.")
+        watch_to_the_end(client, done.tournament, options.Output())
+    else:
+        print_result("It is not played again. In a tournament, `gwhist rematch` does that.", "dim")
 
 
-@on_an_arena
 def rematch(
+    client: Client,
+    output: options.Output,
     tournament: options.TournamentId,
     bot: Annotated[str, Option(metavar="NAME", help="It plays in the same version as before.")],
     reason: _Reason = "",
     by: _By = "",
-    as_json: options.Json = False,
-    as_csv: options.Csv = False,
-    *,
-    target: Target,
 ) -> None:
     """Void one bot's matches in a tournament, and play them again."""
-    options.check_one_form(as_json, as_csv)
-    request = pb.RematchRequest(tournament=tournament, bot=bot, reason=_reason(reason, by))
-    with target.connect(only_looking=True) as client:
-        done = client.Rematch(request)
-        voided = counted(len(done.correction.matches), "match", "matches")
-        remark(f"Voided {voided} for {done.correction.subject}.")
-        _play_out(client, [done.tournament] * done.HasField("tournament"), as_json, as_csv)
+    done = client.Rematch(
+        pb.RematchRequest(tournament=tournament, bot=bot, reason=_reason(reason, by))
+    )
+    voided = counted(len(done.correction.matches), "match", "matches")
+    print_note(f"Voided {voided} for {done.correction.subject}.")
+    if done.HasField("tournament"):
+        watch_to_the_end(client, done.tournament, output)
 
 
-@on_an_arena
-def disqualify(name: _Team, reason: _Reason, by: _By = "", *, target: Target) -> None:
+def team_disqualify(client: Client, name: options.Name, reason: _Reason, by: _By = "") -> None:
     """Bar a team, and take it and its matches out of all standings and ratings."""
-    request = pb.DisqualifyTeamRequest(name=check_team_name(name), reason=_reason(reason, by))
-    with target.connect(only_looking=True) as client:
-        client.DisqualifyTeam(request)
-    say(f"Disqualified {name}. `gwhist team reinstate` undoes that.")
+    client.DisqualifyTeam(pb.DisqualifyTeamRequest(name=name, reason=_reason(reason, by)))
+    print_result(f"Disqualified {name}. `gwhist team reinstate` undoes that.")
 
 
-@on_an_arena
-def reinstate(name: _Team, reason: _Reason = "", by: _By = "", *, target: Target) -> None:
+def team_reinstate(client: Client, name: options.Name, reason: _Reason = "", by: _By = "") -> None:
     """Undo a disqualification, and play the matches that the team missed."""
-    request = pb.ReinstateTeamRequest(name=check_team_name(name), reason=_reason(reason, by))
-    with target.connect(only_looking=True) as client:
-        reopened = client.ReinstateTeam(request).tournaments
-        say(f"Reinstated {name}.")
-        _play_out(client, reopened)
+    done = client.ReinstateTeam(pb.ReinstateTeamRequest(name=name, reason=_reason(reason, by)))
+    print_result(f"Reinstated {name}.")
+    for tournament in done.tournaments:
+        watch_to_the_end(client, tournament, options.Output())
 
 
-@on_an_arena
-def corrections(as_json: options.Json = False, *, target: Target) -> None:
+def corrections(client: Client, as_json: options.Json = False) -> None:
     """List every correction, with who made it, when and why."""
-    with target.connect(only_looking=True) as client:
-        found = client.ListCorrections(pb.ListCorrectionsRequest()).corrections
-    if as_json:
-        print_json(documents(found))
-    elif found:
-        print_table(["When (UTC)", "Who", "What", "Why", "Matches voided"], map(_row, found))
-    else:
-        say("No result has been corrected.")
+    found = client.ListCorrections(pb.ListCorrectionsRequest()).corrections
+    headings = "When (UTC)", "Who", "What", "Why", "Matches voided"
+    print_list(found, as_json, headings, _row, "No result has been corrected.")
 
 
-def _row(one: pb.Correction) -> list[str]:
-    what = f"{one.action.partition('_')[0]} {one.subject}"
-    return [utc(one.at), one.by, what, one.reason or "-", " ".join(one.matches)]
+def _row(entry: pb.Correction) -> list[str]:
+    what = f"{entry.action.partition('_')[0]} {entry.subject}"
+    return [utc(entry.at), entry.by, what, entry.reason or "-", " ".join(entry.matches)]

@@ -19,8 +19,9 @@ from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.settings import Settings
 from gwhist_server.arena.startup import cluster_of
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import print_json, say
-from gwhist_server.cli.target import Target
+from gwhist_server.cli.output.console import print_json, print_result
+from gwhist_server.cli.output.errors import describe_error
+from gwhist_server.cli.target import Data, Db, Target
 from gwhist_server.execution.cores import default_jobs, usable_cores
 from gwhist_server.hosting.cpu_meter import can_excuse
 from gwhist_server.hosting.sandbox import MIN_KERNEL, sandbox_problem
@@ -40,7 +41,7 @@ class Check:
     detail: str
 
 
-def doctor(as_json: options.Json = False, data: options.Data = None, db: options.Db = None) -> None:
+def doctor(as_json: options.Json = False, data: Data = None, db: Db = None) -> None:
     """Say what works on this machine, and how to mend the rest."""
     target = Target(data, db=db)
     checks = [*_check_machine(), *_check_folder(target.folder), *_check_settings(target)]
@@ -49,7 +50,7 @@ def doctor(as_json: options.Json = False, data: options.Data = None, db: options
         return
     for check in checks:
         mark, style = ("ok ", "") if check.ok else ("FIX", "yellow")
-        say(f"{mark}  {check.name:<12} {check.detail}", style)
+        print_result(f"{mark}  {check.name:<12} {check.detail}", style)
 
 
 def _check_machine() -> Iterator[Check]:
@@ -117,7 +118,11 @@ def _check_settings(target: Target) -> Iterator[Check]:
     try:
         credentials_for(settings := target.settings())
     except (ArenaError, OSError) as error:
-        yield Check("settings", False, str(error))
+        yield Check(
+            "settings",
+            False,
+            describe_error(error) if isinstance(error, ArenaError) else str(error),
+        )
         return
     file = target.folder.settings
     yield Check("settings", True, str(file) if file.exists() else "no file, so the defaults")
@@ -128,12 +133,12 @@ def _check_settings(target: Target) -> Iterator[Check]:
         try:
             yield Check("database", True, _describe_database(target.folder, settings.db))
         except ArenaError as error:
-            yield Check("database", False, error.in_full)
+            yield Check("database", False, describe_error(error))
     if settings.cluster:
         try:
             yield Check("cluster", True, asyncio.run(_describe_cluster(settings)))
         except ArenaError as error:
-            yield Check("cluster", False, str(error))
+            yield Check("cluster", False, describe_error(error))
 
 
 def _describe_database(folder: DataFolder, url: str | None) -> str:

@@ -12,14 +12,15 @@ from typer import Option
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.settings import DEFAULT_WEB, Audience, Settings
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import remark, say
-from gwhist_server.cli.target import Target
+from gwhist_server.cli.output.console import print_note, print_result
+from gwhist_server.cli.target import Data, Db, Target
 from gwhist_server.model.errors import NotFound
 from gwhist_server.model.text import database_label
 from gwhist_server.rpc.listening import credentials_for
 
 
 def serve(
+    workers: options.Cluster,
     listen: Annotated[
         str | None,
         Option(metavar="HOST:PORT", help=f"For bots and tools. Default: {Settings.listen}."),
@@ -60,12 +61,8 @@ def serve(
     settings: Annotated[
         Path | None, Option(metavar="FILE", help="Default: settings.toml in the data folder.")
     ] = None,
-    cluster: options.Cluster = None,
-    cluster_ca: options.ClusterCa = None,
-    cluster_cert: options.ClusterCert = None,
-    cluster_key: options.ClusterKey = None,
-    data: options.Data = None,
-    db: options.Db = None,
+    data: Data = None,
+    db: Db = None,
 ) -> None:
     """Run an arena that teams can submit and connect bots to, and its site."""
     target = Target(data, db=db)
@@ -84,10 +81,7 @@ def serve(
         jobs=jobs,
         ladder=ladder or None,
         allow_requirements=allow_requirements or None,
-        cluster=cluster,
-        cluster_ca=cluster_ca,
-        cluster_cert=cluster_cert,
-        cluster_key=cluster_key,
+        **vars(workers),
     )
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", force=True)
     logging.getLogger("gwhist_server").setLevel(logging.INFO)
@@ -123,9 +117,9 @@ async def _serve_until_stopped(
     ):
         is_up = True
         if is_new:
-            remark(f"This made a new data folder, {folder.path.absolute()}.")
+            print_note(f"This made a new data folder, {folder.path.absolute()}.")
         security = "TLS" if settings.tls_cert else "plain text"
         store = database_label(settings.db) if settings.db else folder.path
         listening = f"Listening on {addresses.public} ({security}), with data in {store}"
-        say(f"{listening}\nThe site is at {site}" if site else listening)
+        print_result(f"{listening}\nThe site is at {site}" if site else listening)
         await stop.wait()

@@ -1,4 +1,4 @@
-"""gwhist tournament"""
+"""gwhist tournament, cancel and reveal"""
 
 from functools import partial
 from typing import Annotated
@@ -6,23 +6,28 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena.settings import MAX_JOBS, MAX_MATCHES
 from gwhist_server.cli import options
 from gwhist_server.cli.bot_argument import choose, split_bots
-from gwhist_server.cli.output.console import print_json, say
+from gwhist_server.cli.output.console import print_json, print_result
 from gwhist_server.cli.output.progress import watch_to_the_end
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import check_range
+from gwhist_server.model.limits import MAX_JOBS, MAX_MATCHES
+from gwhist_server.model.text import tags
 from gwhist_server.model.times import parse_time
+from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import document
 
 _pairing = partial(Option, rich_help_panel="Who meets whom")
 _field = partial(Option, rich_help_panel="Who takes part")
 
 
-@on_an_arena
 def tournament(
+    target: Target,
+    output: options.Output,
+    match: options.Match,
+    workers: options.Cluster,
     bots: Annotated[
         list[str] | None,
         Argument(
@@ -62,90 +67,68 @@ def tournament(
         bool, Option("--resume", help="Finish the latest unfinished tournament.")
     ] = False,
     detach: Annotated[bool, Option("--detach", help="Start it on the server, and return.")] = False,
-    as_json: options.Json = False,
-    as_csv: options.Csv = False,
     hands: options.Hands = None,
-    first_to: options.FirstTo = None,
-    tables: options.Tables = None,
-    rules: options.Rules = None,
-    move_ms: options.MoveMs = None,
-    bank_s: options.BankS = None,
-    seed: options.Seed = None,
-    no_luck: options.NoLuck = False,
-    cluster: options.Cluster = None,
-    cluster_ca: options.ClusterCa = None,
-    cluster_cert: options.ClusterCert = None,
-    cluster_key: options.ClusterKey = None,
-    *,
-    target: Target,
 ) -> None:
     """Play a rated tournament, by default a round robin, and show its results."""
-    options.check_one_form(as_json, as_csv)
-    format = options.match_format(hands, first_to, tables, rules, move_ms, bank_s)
-    counts = {"--cycles": cycles, "--podium": podium, "--max-matches": max_matches, "--top": top}
-    for option, count in counts.items():
+    counts = {"cycles": cycles, "podium": podium, "max_matches": max_matches, "top": top}
+    for field, count in (counts | {"jobs": jobs}).items():
         if count is not None:
-            check_range(option, count, 1, MAX_MATCHES)
-    if jobs is not None:
-        check_range("--jobs", jobs, 1, MAX_JOBS)
+            check_range(field, count, 1, MAX_JOBS if field == "jobs" else MAX_MATCHES)
     if earlier == "":
         raise BadInput("--from needs a tournament's id: `gwhist tournaments` lists them")
     bots, benchmarks = bots or [], [bot for text in against or () for bot in split_bots(text)]
-    moment = None if as_of is None else parse_time(as_of, "--as-of").isoformat()
-    settled = [hands, first_to, tables, rules, move_ms, bank_s, seed, earlier, as_of, name]
-    switched = sandbox or knockout or hidden or no_luck or benchmarks or any(counts.values())
-    names_bots = len(bots) > 1 or not all(map(str.isdigit, bots))
-    if resume and (names_bots or switched or any(value is not None for value in settled)):
+    request = pb.StartTournamentRequest(
+        cycles=cycles,
+        seed=match.seed,
+        sandbox=sandbox,
+        podium=podium,
+        max_matches=max_matches,
+        knockout=knockout,
+        name=name,
+        from_tournament=earlier,
+        top=top,
+        as_of=None if as_of is None else parse_time(as_of, "as_of").isoformat(),
+        hidden=hidden,
+        no_luck=match.no_luck,
+    )
+    names_bots = benchmarks or len(bots) > 1 or not all(map(str.isdigit, bots))
+    if resume and (names_bots or request.ListFields() or hands or match != options.Match()):
         raise BadInput(
-            "--resume keeps the bots and options that the tournament began with: "
-            "give it alone, or with --jobs or a tournament's id"
+            "--resume keeps the bots and options that the tournament began with",
+            "give it alone, or with --jobs or a tournament's id",
         )
-    with target.connect(
-        only_looking=resume,
-        jobs=jobs,
-        cluster=cluster,
-        cluster_ca=cluster_ca,
-        cluster_cert=cluster_cert,
-        cluster_key=cluster_key,
-    ) as client:
-        if cluster and not client.is_private:
-            raise BadInput(
-                "a running arena plays on its own cluster: give --cluster to `gwhist serve`, "
-                "and leave it out here"
-            )
+    request.MergeFrom(pb.StartTournamentRequest(format=match.with_length(hands).pack(), jobs=jobs))
+    with target.connect(read_only=resume, jobs=jobs, **vars(workers)) as client:
+        if workers.cluster and not client.is_private:
+            remedy = "give --cluster to `gwhist serve`, and leave it out here"
+            raise BadInput("a running arena plays on its own cluster", remedy)
         if detach and client.is_private:
             raise BadInput("--detach needs an arena that stays up: start `gwhist serve` first")
         if resume:
             again = pb.ResumeTournamentRequest(id="".join(bots), jobs=jobs)
             started = client.ResumeTournament(again).tournament
         else:
-            request = pb.StartTournamentRequest(
-                bots=[choose(client, bot) for bot in bots],
-                format=format.pack(),
-                cycles=cycles,
-                jobs=jobs,
-                seed=seed,
-                sandbox=sandbox,
-                against=[choose(client, bot) for bot in benchmarks],
-                podium=podium,
-                max_matches=max_matches,
-                knockout=knockout,
-                name=name,
-                from_tournament=earlier,
-                top=top,
-                as_of=moment,
-                hidden=hidden,
-                no_luck=no_luck,
-            )
+            request.bots.extend(choose(client, bot) for bot in bots)
+            request.against.extend(choose(client, bot) for bot in benchmarks)
             started = client.StartTournament(request).tournament
         if not detach:
-            given = {"--data": target.data, "--db": target.db, "--cluster": cluster}
-            same = " and ".join(option for option, value in given.items() if value)
-            resuming = "`gwhist tournament --resume`" + f", with the same {same}" * bool(same)
-            watch_to_the_end(
-                client, started, as_json, as_csv, resuming if client.is_private else None
+            same = tags(
+                ("--data", target.data), ("--db", target.db), ("--cluster", workers.cluster)
             )
-        elif as_json:
+            watch_to_the_end(client, started, output, same)
+        elif output.as_json:
             print_json(document(started))
         else:
-            say(f"Started tournament {started.id}: follow it with `gwhist watch {started.id}`.")
+            print_result(f"Started tournament {started.id}: see `gwhist watch {started.id}`.")
+
+
+def cancel(client: Client, tournament: options.TournamentId) -> None:
+    """Stop a tournament for good. Its finished matches still count."""
+    done = client.CancelTournament(pb.CancelTournamentRequest(id=tournament)).tournament
+    print_result(f"Cancelled tournament {done.id}. `gwhist void` would also unrate its matches.")
+
+
+def reveal(client: Client, tournament: options.TournamentId) -> None:
+    """Show a hidden tournament to everyone, and rate its matches."""
+    done = client.RevealTournament(pb.RevealTournamentRequest(id=tournament)).tournament
+    print_result(f"Revealed tournament {done.id}: see `gwhist standings {done.id}`.")

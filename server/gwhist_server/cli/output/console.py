@@ -3,10 +3,11 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from google.protobuf.message import Message
 from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.console import Console
@@ -14,7 +15,9 @@ from rich.style import Style
 
 from gwhist_server.files.csv_writer import csv_text
 from gwhist_server.model.text import printable
-from gwhist_server.rpc.documents import Document
+from gwhist_server.rpc.documents import Document, documents
+
+_Message = TypeVar("_Message", bound=Message)
 
 
 class Styled(NamedTuple):
@@ -49,16 +52,16 @@ def write(text: str) -> bool:
     return True
 
 
-def say(text: str = "", style: str = "") -> None:
+def print_result(text: str = "", style: str = "") -> None:
     write(str(Styled(text, style)))
 
 
-def remark(text: str) -> None:
+def print_note(text: str) -> None:
     """On standard error, because it is no part of the result."""
     console(stderr=True).print(printable(text))
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     print(f"Error: {printable(message)}", file=sys.stderr)
 
 
@@ -66,20 +69,31 @@ def print_json(value: object) -> None:
     write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
 
 
-def print_csv(columns: Sequence[str], rows: Iterable[Document]) -> None:
-    print_rows([columns, *([row[column] for column in columns] for row in rows)])
+def print_csv(rows: Sequence[Document], columns: Sequence[str]) -> None:
+    cells = ([row[column] for column in columns] for row in rows)
+    write(csv_text([columns, *cells]).removesuffix("\n"))
 
 
-def print_rows(rows: Iterable[Sequence[object]]) -> None:
-    """As CSV."""
-    write(csv_text(rows).removesuffix("\n"))
+def print_list(
+    found: Sequence[_Message],
+    as_json: bool,
+    headings: Sequence[str],
+    row_of: Callable[[_Message], Sequence[str]],
+    if_empty: str,
+) -> None:
+    if as_json:
+        print_json(documents(found))
+    elif found:
+        print_table(headings, map(row_of, found))
+    else:
+        print_result(if_empty)
 
 
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[str | Styled]], title: str = ""
 ) -> None:
     if title:
-        say(title, "bold")
+        print_result(title, "bold")
     write(table(headings, rows))
 
 

@@ -7,8 +7,8 @@ from gwhist._internal.wire import FAULT_KINDS, RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.tricks import PlayedTrick, deal_of, tricks_of
 from gwhist_server.cli.output.cards import show_card, show_hand
-from gwhist_server.cli.output.console import Styled, say, table
-from gwhist_server.cli.output.faults import describe_fault
+from gwhist_server.cli.output.console import Styled, print_result, table
+from gwhist_server.cli.output.errors import describe_fault
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import seat_of
 from gwhist_server.model.text import printable
@@ -19,14 +19,14 @@ from gwhist_server.rpc.documents import score_of
 def print_heading(record: pb.GetRecordResponse, side: int | None = None) -> None:
     """With a side, without the other's faults, which may name its cards."""
     match, format = record.match, Format.unpack(record.format)
-    say(
+    print_result(
         f"Match {match.id}: {' v '.join(match.bots)}, {score_of(match)} ({format.describe()})",
         "bold",
     )
-    faults = [one for one in match.faults if side is None or one.bot == match.bots[side]]
-    notes = "This match was voided." * match.voided, luck_words(match)
+    faults = [fault for fault in match.faults if side is None or fault.bot == match.bots[side]]
+    notes = "This match was voided." if match.voided else "", luck_words(match)
     for line in filter(None, [*notes, time_words(match), *map(describe_fault, faults), match.note]):
-        say(line)
+        print_result(line)
 
 
 def hand_lines(record: pb.GetRecordResponse, number: int, side: int | None) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.output.console import print_table, say
+from gwhist_server.cli.output.console import print_result, print_table
 from gwhist_server.model.text import percent
 from gwhist_server.rpc.descriptions import interval_words, round_name, verdict_words
 
@@ -11,7 +11,7 @@ from gwhist_server.rpc.descriptions import interval_words, round_name, verdict_w
 def print_gauntlet(results: pb.GetTournamentResponse) -> None:
     adjusted = [">Without luck", ">95% interval"] if results.tournament.luck else []
     for column in zip(*(row.versus for row in results.standings), strict=True):
-        say()
+        print_result()
         print_table(
             ["Bot", ">Hands", ">Win rate", ">95% interval", *adjusted, ""],
             (
@@ -36,8 +36,8 @@ def print_bracket(results: pb.GetTournamentResponse) -> None:
     rows = []
     for number, ties in groupby(results.bracket, lambda tie: tie.round):
         name = round_name(number, results.bracket[-1].round)
-        rows += [[name * (not n), *_tie(tie)] for n, tie in enumerate(ties)]
-    say()
+        rows += [["" if n else name, *_tie(tie)] for n, tie in enumerate(ties)]
+    print_result()
     print_table(
         ["Round", ">Bot (seed)", "Score", "Bot (seed)", "Winner", "Matches"], rows, "Bracket"
     )
@@ -59,6 +59,6 @@ def _tie(tie: pb.Tie) -> list[str]:
         first,
         score,
         second,
-        tie.winner + " (disqualified)" * bool(is_out),
+        f"{tie.winner} (disqualified)" if is_out else tie.winner,
         ", ".join(tie.matches),
     ]

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rich import progress
 from typer import Exit
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.output.console import complain, console, remark
+from gwhist_server.cli.options import Output
+from gwhist_server.cli.output.console import console, print_error, print_note
 from gwhist_server.cli.output.standings import report
 from gwhist_server.model.format import Format
 from gwhist_server.model.text import counted
@@ -18,28 +20,28 @@ _LINE_EVERY_S = 10
 
 
 def watch_to_the_end(
-    client: Client, started: pb.Tournament, as_json: bool, as_csv: bool, resuming: str | None = None
+    client: Client, started: pb.Tournament, output: Output, same: str = ""
 ) -> None:
-    """`resuming` says how to go on, if the tournament stops when this command does."""
+    """`same` has the options that resuming it would need again."""
+    size = counted(started.matches_total, "match", "matches")
     is_new = started.state == pb.TOURNAMENT_STATE_UNFINISHED and not started.matches_done
-    is_open_ended = is_new and started.pairing == pb.PAIRING_PODIUM
+    size = f"at most {size}" if is_new and started.pairing == pb.PAIRING_PODIUM else size
     try:
-        remark(
-            f"Tournament {started.id}: {started.bots} bots, "
-            f"{'at most ' * is_open_ended}"
-            f"{counted(started.matches_total, 'match', 'matches')} of "
-            f"{Format.unpack(started.format).describe()}"
-        )
-        _follow(client, started)
+        format = Format.unpack(started.format).describe()
+        print_note(f"Tournament {started.id}: {started.bots} bots, {size} of {format}")
+        updates = client.WatchTournament(pb.WatchTournamentRequest(id=started.id))
+        follow = partial(_draw_bar, started) if console(stderr=True).is_terminal else _print_lines
+        follow(update.tournament for update in updates)
     except KeyboardInterrupt:
-        if resuming:
-            remark(f"Stopped. Finished matches are kept: go on with {resuming}.")
+        if client.is_private:
+            command = f"`gwhist tournament --resume {started.id}`{same and f' and the same {same}'}"
+            print_note(f"Stopped. Finished matches are kept: go on with {command}.")
         else:
-            remark(f"The tournament goes on without you: see `gwhist watch {started.id}`.")
+            print_note(f"The tournament goes on without you: see `gwhist watch {started.id}`.")
         raise
-    if not_played := report(client, started.id, as_json=as_json, as_csv=as_csv):
+    if not_played := report(client, started.id, output):
         lost = counted(len(not_played), "match", "matches")
-        complain(f"the arena could not play {lost}: {not_played[0].note}")
+        print_error(f"the arena could not play {lost}: {not_played[0].note}")
         raise Exit(1)
 
 
@@ -52,21 +54,8 @@ def with_progress(numbers: Sequence[int], what: str) -> Iterator[int]:
     for done, number in enumerate(numbers):
         if time.monotonic() - printed_at > _LINE_EVERY_S:
             printed_at = time.monotonic()
-            remark(f"{done:,} of {len(numbers):,} {what}")
+            print_note(f"{done:,} of {len(numbers):,} {what}")
         yield number
-
-
-def _follow(client: Client, tournament: pb.Tournament) -> None:
-    """Returns when the tournament has ended."""
-    call = client.WatchTournament(pb.WatchTournamentRequest(id=tournament.id))
-    updates = (response.tournament for response in call)
-    try:
-        if console(stderr=True).is_terminal:
-            _draw_bar(tournament, updates)
-        else:
-            _print_lines(updates)
-    finally:
-        call.cancel()
 
 
 def _outlook(now: pb.Tournament) -> str:
@@ -100,4 +89,4 @@ def _print_lines(updates: Iterator[pb.Tournament]) -> None:
         if is_due or is_finished or now.waiting_for != waiting_for:
             printed_at, waiting_for = time.monotonic(), now.waiting_for
             count = f"{now.matches_done:,} of {now.matches_total:,} played"
-            remark(", ".join(filter(None, (count, _outlook(now)))))
+            print_note(", ".join(filter(None, (count, _outlook(now)))))

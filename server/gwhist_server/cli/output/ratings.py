@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.output.console import print_table, say
-from gwhist_server.model.text import percent
+from gwhist_server.cli.output.console import print_result, print_table
+from gwhist_server.model.text import percent, tags
 
 _NUMBERS = [">Rating", ">μ ± σ", ">Hands", ">Win rate", ">Faults"]
 
@@ -22,7 +22,7 @@ def _numbers(row: pb.Rating) -> list[str]:
 
 def print_board(rows: Sequence[pb.Rating], title: str) -> None:
     if not rows:
-        say("No rated matches yet: play some with `gwhist tournament`.")
+        print_result("No rated matches yet: play some with `gwhist tournament`.")
         return
     team = ["Team"] if any(row.team for row in rows) else []
     groups = [list(members) for _, members in groupby(rows, lambda row: row.group)]
@@ -48,25 +48,28 @@ def print_board(rows: Sequence[pb.Rating], title: str) -> None:
             title,
         )
         if group is not groups[-1]:
-            say()
-    say("Rating is μ − 3σ: a skill that the bot almost surely has.", "dim")
+            print_result()
+    print_result("Rating is μ − 3σ: a skill that the bot almost surely has.", "dim")
     if any(row.close_to_next for row in rows):
-        say("≈ marks neighbours that these results cannot tell apart: play more hands.", "dim")
+        print_result(
+            "≈ marks neighbours that these results cannot tell apart: play more hands.", "dim"
+        )
     if any(row.provisional for row in rows):
-        say("A provisional bot has met too few of the others.", "dim")
+        print_result("A provisional bot has met too few of the others.", "dim")
     if several:
-        say("No chain of matches links the groups, so their ratings do not compare.", "dim")
+        print_result(
+            "No chain of matches links the groups, so their ratings do not compare.", "dim"
+        )
 
 
 def _note(row: pb.Rating, name_below: str) -> str:
-    notes = (f"≈ {name_below}" * row.close_to_next, "provisional" * row.provisional)
-    return ", ".join(filter(None, notes))
+    return tags((f"≈ {name_below}", row.close_to_next), ("provisional", row.provisional))
 
 
 def print_bot(bot: pb.GetBotResponse) -> None:
     is_split = len({version.group for version in bot.versions} - {0}) > 1
     print_table(
-        ["Version", "Since", *_NUMBERS, *[">Group"] * is_split, ""],
+        ["Version", "Since", *_NUMBERS, *([">Group"] if is_split else []), ""],
         (
             [
                 version.version,
@@ -76,27 +79,27 @@ def print_bot(bot: pb.GetBotResponse) -> None:
                     if version.HasField("rating")
                     else ["-"] * len(_NUMBERS)
                 ),
-                *[str(version.group or "-")] * is_split,
-                "current" * version.current,
+                *([str(version.group or "-")] if is_split else []),
+                "current" if version.current else "",
             ]
             for version in bot.versions
         ),
         f"Versions of {bot.name}" + (f" (team {bot.team})" if bot.team else ""),
     )
     if bot.status in ("withdrawn", "disqualified"):
-        say(f"It is {bot.status}, and not on the leaderboard.", "bold")
+        print_result(f"It is {bot.status}, and not on the leaderboard.", "bold")
     if is_split:
-        say(
+        print_result(
             "No chain of matches links these groups, so their ratings do not compare: "
             "play the versions in one tournament, as NAME@VERSION.",
             "bold",
         )
     if not bot.head_to_head:
-        say(
+        print_result(
             f"The current version has no rated match: see `gwhist matches --bot {bot.name}`.", "dim"
         )
     else:
-        say()
+        print_result()
         print_table(
             ["Opponent", "Version", ">Matches", ">Hands", ">Win rate", ">Predicted"],
             (

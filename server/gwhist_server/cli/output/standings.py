@@ -1,53 +1,81 @@
 """Prints a tournament's results."""
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.output.console import print_json, print_table, say
-from gwhist_server.cli.output.faults import describe_fault
+from gwhist_server.cli.options import Output
+from gwhist_server.cli.output.console import print_csv, print_json, print_result, print_table
+from gwhist_server.cli.output.errors import describe_fault
 from gwhist_server.cli.output.pairings import print_bracket, print_gauntlet
 from gwhist_server.cli.output.ratings import print_board
-from gwhist_server.cli.output.standings_csv import print_standings_csv
 from gwhist_server.model.text import percent
 from gwhist_server.rpc import descriptions as words
 from gwhist_server.rpc.client import Client
-from gwhist_server.rpc.documents import document, documents, tournament_document
+from gwhist_server.rpc.documents import Document, document, documents, tournament_document
 
 _WIDEST_CROSSTABLE = 30
 _MAX_FAULTS_SHOWN = 10
+_COLUMNS = (
+    "place name team version points won drawn lost hands_won hands faults rating mu sigma "
+    "chance_first best_place worst_place state"
+)
 _NUMBERS = ">Points", ">Won", ">Drawn", ">Lost", ">Hands won", ">Win rate", ">Best", ">Range"
 
 
-def report(client: Client, tournament_id: str, *, as_json: bool, as_csv: bool) -> list[pb.Match]:
+def report(client: Client, tournament_id: str, output: Output) -> list[pb.Match]:
     """Returns the matches that the arena could not play."""
     results = client.GetTournament(pb.GetTournamentRequest(id=tournament_id))
     matches = client.matches(tournament=results.tournament.id)
-    if as_json:
+    if output.as_json:
         print_json(tournament_document(results) | {"matches": documents(matches)})
-    elif as_csv:
-        print_standings_csv(results)
+    elif output.as_csv:
+        _print_csv(results)
     else:
-        say()
+        print_result()
         _print_standings(results)
         if results.tournament.pairing == pb.PAIRING_GAUNTLET:
             print_gauntlet(results)
         elif results.bracket:
             print_bracket(results)
         elif results.standings:
-            say()
+            print_result()
             _print_crosstable(results)
         if results.ratings:
-            say()
+            print_result()
             print_board(results.ratings, "Ratings from this tournament")
-            say(words.POINTS_AND_RATING, "dim")
+            print_result(words.POINTS_AND_RATING, "dim")
         _print_faults(matches)
     return [
         match for match in matches if match.outcome == pb.OUTCOME_NOT_PLAYED and not match.voided
     ]
 
 
+def _print_csv(results: pb.GetTournamentResponse) -> None:
+    rated = {row.name: document(row) for row in results.ratings}
+    unrated, state = dict.fromkeys(("rating", "mu", "sigma")), document(results.tournament)["state"]
+    rows, more = [], {}
+    for row in results.standings:
+        best, worst = row.place_range
+        more = _pairing_columns(results, row)
+        places = {"best_place": best, "worst_place": worst, "state": state}
+        rows.append(rated.get(row.name, unrated) | document(row) | places | more)
+    print_csv(rows, [*_COLUMNS.split(), *more])
+
+
+def _pairing_columns(results: pb.GetTournamentResponse, row: pb.Standing) -> Document:
+    if results.HasField("podium"):
+        return {"podium_chance": results.podium.chance, "podium_sure": results.podium.sure}
+    columns = {}
+    for versus in row.versus:
+        for prefix, rate in (("", versus), ("adjusted_", versus.adjusted)):
+            values = (rate.win_rate, *rate.interval) if rate.interval else (None,) * 3
+            for name, value in zip(("win_rate", "low", "high"), values, strict=True):
+                columns[f"{prefix}{name}_v_{versus.opponent}"] = value
+    return columns
+
+
 def _print_standings(results: pb.GetTournamentResponse) -> None:
     standings, tournament = results.standings, results.tournament
     team = ["Team"] if any(row.team for row in standings) else []
-    title = "Standings" + f" of {tournament.name}" * bool(tournament.name)
+    title = f"Standings of {tournament.name}" if tournament.name else "Standings"
     if tournament.state != pb.TOURNAMENT_STATE_FINISHED:
         progress = f"{tournament.matches_done:,} of {tournament.matches_total:,} matches"
         title += f" ({document(tournament)['state']}, after {progress})"
@@ -69,15 +97,17 @@ def _print_standings(results: pb.GetTournamentResponse) -> None:
         ),
         title,
     )
-    say(words.CHANCES, "dim")
+    print_result(words.CHANCES, "dim")
     for line in filter(None, [words.podium_words(results), *words.notices(results)]):
-        say(line, "bold")
+        print_result(line, "bold")
 
 
 def _print_crosstable(results: pb.GetTournamentResponse) -> None:
     names, table = [row.name for row in results.standings], results.crosstable
     if len(names) > _WIDEST_CROSSTABLE:
-        say(f"The crosstable of {len(names)} bots is too wide to print: --json has it.", "dim")
+        print_result(
+            f"The crosstable of {len(names)} bots is too wide to print: --json has it.", "dim"
+        )
         return
     is_narrow = sum(len(name) + 2 for name in names) < 64
 
@@ -109,16 +139,16 @@ def _print_faults(matches: list[pb.Match]) -> None:
             examples.setdefault((fault.bot, fault.kind), (match, first))[1].hands += fault.hands
     unrated = (m for m in matches if m.outcome == pb.OUTCOME_PLAYED and not (m.rated or m.hidden))
     if any(unrated):
-        say(
+        print_result(
             "Some of these matches are corrected or repeat seeded deals: `ratings` omits them.",
             "dim",
         )
-    say()
+    print_result()
     if examples:
-        say("Faults", "bold")
+        print_result("Faults", "bold")
         for match, fault in list(examples.values())[:_MAX_FAULTS_SHOWN]:
-            say(f"{describe_fault(fault)}\n  See `gwhist logs {match.id}`.")
+            print_result(f"{describe_fault(fault)}\n  See `gwhist logs {match.id}`.")
         if len(examples) > _MAX_FAULTS_SHOWN:
-            say("`gwhist matches` lists the rest.")
+            print_result("`gwhist matches` lists the rest.")
     elif matches:
-        say(f"Next: `gwhist matches`, or `gwhist replay {matches[0].id} --hand 0`.", "dim")
+        print_result(f"Next: `gwhist matches`, or `gwhist replay {matches[0].id} --hand 0`.", "dim")

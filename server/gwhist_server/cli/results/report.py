@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.cli.output.console import remark, say
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli import options
+from gwhist_server.cli.output.console import print_note, print_result
 from gwhist_server.concurrency.tasks import cancel_and_wait
 from gwhist_server.hosting.child import Child
 from gwhist_server.model.errors import ArenaError
@@ -24,9 +24,9 @@ _REVIEWS_BY_DEFAULT = 5_000
 _REMARK_EVERY = 200
 
 
-@on_an_arena
 def report(
-    tournament: Annotated[str, Argument(metavar="ID", help="Default: the latest tournament.")] = "",
+    client: Client,
+    tournament: options.Latest = "",
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="NEW-FOLDER", help="Default: gwhist-report-ID."),
@@ -40,33 +40,30 @@ def report(
             f"Default: as many as make {_REVIEWS_BY_DEFAULT:,} in all.",
         ),
     ] = None,
-    *,
-    target: Target,
 ) -> None:
     """Write a tournament as web pages, replays included, that open from disk or any web host."""
-    with target.connect(only_looking=True) as client:
-        results = client.GetTournament(pb.GetTournamentRequest(id=tournament))
-        folder = output or Path(f"gwhist-report-{results.tournament.id}")
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise ArenaError(f"{folder} exists already: remove it, or name another with --output")
-        matches = client.matches(tournament=results.tournament.id)
-        if review is None:
-            review = min(MAX_HANDS, _REVIEWS_BY_DEFAULT // max(1, len(matches)))
-            if any(sum(match.hands_won) > review for match in matches):
-                remark(
-                    f"Marking mistakes in {counted(review, 'hand')} of each match: see --review."
-                )
-        folder = folder.resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        # The folder appears whole or not at all.
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".gwhist-") as scratch:
-            draft = Path(scratch, "report")
-            write_overview(draft, results, matches)
-            asyncio.run(_write_replays(client, draft, matches, review))
-            if folder.exists():
-                folder.rmdir()
-            draft.rename(folder)
-    say(f"Wrote {counted(len(matches), 'match', 'matches')}. Open {folder / 'index.html'}")
+    results = client.GetTournament(pb.GetTournamentRequest(id=tournament))
+    folder = output or Path(f"gwhist-report-{results.tournament.id}")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ArenaError(f"{folder} exists already: remove it, or name another with --output")
+    matches = client.matches(tournament=results.tournament.id)
+    if review is None:
+        review = min(MAX_HANDS, _REVIEWS_BY_DEFAULT // max(1, len(matches)))
+        if any(sum(match.hands_won) > review for match in matches):
+            print_note(
+                f"Marking mistakes in {counted(review, 'hand')} of each match: see --review."
+            )
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # The folder appears whole or not at all.
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".gwhist-") as scratch:
+        draft = Path(scratch, "report")
+        write_overview(draft, results, matches)
+        asyncio.run(_write_replays(client, draft, matches, review))
+        if folder.exists():
+            folder.rmdir()
+        draft.rename(folder)
+    print_result(f"Wrote {counted(len(matches), 'match', 'matches')}. Open {folder / 'index.html'}")
 
 
 async def _write_replays(
@@ -76,9 +73,11 @@ async def _write_replays(
 
     async def write_some(child: Child) -> None:
         for done, match in numbered:
-            await child.call(folder, client.record(match.id).SerializeToString(), review)
+            await child.call(
+                folder, client.record_when_allowed(match.id).SerializeToString(), review
+            )
             if done % _REMARK_EVERY == 0:
-                remark(f"{done:,} of {len(matches):,} replays")
+                print_note(f"{done:,} of {len(matches):,} replays")
 
     cores = min(os.cpu_count() or 1, 32)
     children = [Child("gwhist_server.web.report:write_replay") for _ in range(cores)]

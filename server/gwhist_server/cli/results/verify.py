@@ -10,8 +10,8 @@ from typer import Argument, Exit, Option
 
 from gwhist_server.analysis import verify as verifier
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import complain, print_json, say
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.output.console import print_error, print_json, print_result
+from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.model.limits import MB
@@ -23,8 +23,8 @@ _SLACK = 10_000
 _MAX_OBJECTS = MAX_HANDS + _SLACK
 
 
-@on_an_arena
 def verify(
+    target: Target,
     match: Annotated[
         str,
         Argument(
@@ -36,13 +36,11 @@ def verify(
         str | None, Option(metavar="HEX", help="The hash that your bot was given before play.")
     ] = None,
     as_json: options.Json = False,
-    *,
-    target: Target,
 ) -> None:
     """Check that a match's deals follow from its key, and its results from the rules."""
     expected = _parse_hash(key_hash) if key_hash is not None else None
     if match.removeprefix("#").isdigit():
-        with target.connect(only_looking=True) as client:
+        with target.connect(read_only=True) as client:
             record = record_document(client.record(match))
     else:
         record = _read_record(match)
@@ -51,15 +49,17 @@ def verify(
     except ArenaError as problem:
         if as_json:
             print_json({"verified": False, "problem": str(problem)})
-        complain(f"the record does not verify: {problem}")
+        print_error(f"the record does not verify: {problem}")
         raise Exit(1) from None
     if as_json:
         print_json(
             {"verified": True, "hands": len(record["hands"]), "key_hash": record["key_hash"]}
         )
     else:
-        say(f"Verified {counted(len(record['hands']), 'hand')}: every deal, play and winner holds.")
-        say(f"Key hash: {record['key_hash'] or 'none'}")
+        print_result(
+            f"Verified {counted(len(record['hands']), 'hand')}: every deal, play and winner holds."
+        )
+        print_result(f"Key hash: {record['key_hash'] or 'none'}")
 
 
 def _parse_hash(text: str) -> bytes:

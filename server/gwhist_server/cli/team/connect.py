@@ -12,22 +12,20 @@ from gwhist._internal.stream import Responder
 from gwhist.v1.referee_pb2 import Hello
 from gwhist_server.cli.author.local_bot import local_bot
 from gwhist_server.cli.bot_argument import path_in
-from gwhist_server.cli.output.console import say
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.output.console import print_result
+from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.names import check_bot_name
 
 
-@on_an_arena
 def connect(
+    target: Target,
     bot: Annotated[str, Argument(metavar="BOT", help="A .py file, folder or zip.")],
     name: Annotated[str | None, Option(help="Default: from bot.toml, or the file's name.")] = None,
     version: Annotated[
         str | None,
         Option(metavar="LABEL", help="Ratings belong to it. Default: a hash of the files."),
     ] = None,
-    *,
-    target: Target,
 ) -> None:
     """Enter a bot that runs on this machine, and play match after match."""
     if path_in(bot) is None:
@@ -49,5 +47,5 @@ def connect(
     with local_bot(bot) as local_copy:
         label = f"r-{local_copy.digest[:10]}" if version is None else version
         hello = Hello(name=local_copy.name if name is None else check_bot_name(name), version=label)
-        Session(find_arena, hello, Responder(local_copy.start_match), say).run()
-    say("Left the arena.")
+        Session(find_arena, hello, Responder(local_copy.start_match), print_result).run()
+    print_result("Left the arena.")

@@ -1,5 +1,7 @@
-"""gwhist bots, challenge, rollback, withdraw and download"""
+"""gwhist bots, challenge, history, rollback, withdraw and download"""
 
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,47 +9,41 @@ from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.organiser.copies import fetch_all
-from gwhist_server.cli.output.console import print_json, print_table, remark, say
-from gwhist_server.cli.output.faults import describe_fault
-from gwhist_server.cli.output.files import save_chunks
-from gwhist_server.cli.target import Target, on_an_arena
+from gwhist_server.cli.output.console import (
+    print_csv,
+    print_json,
+    print_list,
+    print_note,
+    print_result,
+)
+from gwhist_server.cli.output.errors import describe_fault
+from gwhist_server.cli.target import Target
+from gwhist_server.course.owners import Owners
+from gwhist_server.files.saving import save_chunks
+from gwhist_server.hosting.bundle import unpack
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
-from gwhist_server.model.names import check_bot_name
-from gwhist_server.model.text import counted
+from gwhist_server.model.text import counted, listed
+from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.descriptions import outcome_words
 from gwhist_server.rpc.documents import document, documents, score_of
 
 _Name = Annotated[str, Argument(metavar="NAME", help="One of your team's bots.")]
 
 
-@on_an_arena
-def bots(as_json: options.Json = False, *, target: Target) -> None:
+def bots(client: Client, as_json: options.Json = False) -> None:
     """List the entrants."""
-    with target.connect(only_looking=True) as client:
-        found = documents(client.ListBots(pb.ListBotsRequest()).bots)
-    if as_json:
-        print_json(found)
-    elif found:
-        print_table(
-            ["Bot", "Team", "Version", "Kind", "Online"],
-            (
-                [
-                    bot["name"],
-                    bot["team"],
-                    bot["version"],
-                    bot["kind"],
-                    "yes" if bot["online"] else "no",
-                ]
-                for bot in found
-            ),
-        )
-    else:
-        say("No entrants yet: enter one with `gwhist submit BOT` or `gwhist connect BOT`.")
+    print_list(
+        client.ListBots(pb.ListBotsRequest()).bots,
+        as_json,
+        ("Bot", "Team", "Version", "Kind", "Online"),
+        lambda b: (b.name, b.team, b.version, document(b)["kind"], "yes" if b.online else "no"),
+        "No entrants yet: enter one with `gwhist submit BOT` or `gwhist connect BOT`.",
+    )
 
 
-@on_an_arena
 def challenge(
+    target: Target,
     names: Annotated[
         list[str],
         Argument(
@@ -62,60 +58,69 @@ def challenge(
         options.RuleSet | None, Option(case_sensitive=False, help="Default: the arena's.")
     ] = None,
     as_json: options.Json = False,
-    *,
-    target: Target,
 ) -> None:
     """Play an unrated practice match now."""
     if len(names) > 2:
         raise BadInput("name one opponent, after your own bot if you have several")
     request = pb.ChallengeRequest(
-        bot="".join(names[:-1]),
-        opponent=names[-1],
-        hands=hands,
-        rules=rules and rules.packed,
+        bot="".join(names[:-1]), opponent=names[-1], hands=hands, rules=rules and rules.packed
     )
     with target.connect() as client:
-        remark(f"Asking for a match against {request.opponent}...")
+        print_note(f"Asking for a match against {request.opponent}...")
         match = client.Challenge(request).match
     if match.outcome == pb.OUTCOME_NOT_PLAYED:
         raise ArenaError(f"the arena could not play the match: {match.note}")
     if as_json:
         print_json(document(match))
         return
-    say(f"{' v '.join(match.bots)}: {score_of(match)}", "bold")
+    print_result(f"{' v '.join(match.bots)}: {score_of(match)}", "bold")
     for fault in match.faults:
-        say(describe_fault(fault))
-    say(f"See `gwhist replay {match.id} --hand 0` and `gwhist logs {match.id}`.", "dim")
+        print_result(describe_fault(fault))
+    print_result(f"See `gwhist replay {match.id} --hand 0` and `gwhist logs {match.id}`.", "dim")
 
 
-@on_an_arena
+def history(
+    client: Client,
+    output: options.Output,
+    team: Annotated[str, options.text_option("NAME", "Only this team's.")] = "",
+) -> None:
+    """List every submission, rollback and withdrawal, late and refused ones too."""
+    found = client.history(team)
+    if output.as_csv:
+        print_csv(documents(found), list(document(pb.HistoryEntry())))
+    else:
+        headings = "Began (UTC)", "Team", "What", "Bot", "Version", "Outcome"
+        print_list(found, output.as_json, headings, _row, "Nothing has been submitted yet.")
+
+
+def _row(entry: pb.HistoryEntry) -> list[str]:
+    began = entry.at[:19].replace("T", " ")
+    return [began, entry.team, entry.action, entry.bot, entry.version, outcome_words(entry)]
+
+
 def rollback(
+    client: Client,
     name: _Name,
     version: Annotated[str, Argument(metavar="VERSION", help="Default: the one before.")] = "",
     as_json: options.Json = False,
-    *,
-    target: Target,
 ) -> None:
     """Make an earlier submitted version the current one. `gwhist ratings NAME` lists them."""
     name, version = _name_and_version(name, version)
-    with target.connect(only_looking=True) as client:
-        bot = client.RollBackBot(pb.RollBackBotRequest(name=name, version=version)).bot
+    bot = client.RollBackBot(pb.RollBackBotRequest(name=name, version=version)).bot
     if as_json:
         print_json(document(bot))
     else:
-        say(f"{bot.name} is now version {bot.version}.")
+        print_result(f"{bot.name} is now version {bot.version}.")
 
 
-@on_an_arena
-def withdraw(name: _Name, *, target: Target) -> None:
+def withdraw(client: Client, name: _Name) -> None:
     """Take a bot off the board and out of later tournaments."""
-    with target.connect(only_looking=True) as client:
-        client.WithdrawBot(pb.WithdrawBotRequest(name=name))
-    say(f"Withdrew {name}. Submit or connect it to enter it again.")
+    client.WithdrawBot(pb.WithdrawBotRequest(name=name))
+    print_result(f"Withdrew {name}. Submit or connect it to enter it again.")
 
 
-@on_an_arena
 def download(
+    client: Client,
     name: _Name = "",
     version: Annotated[str, Argument(metavar="VERSION", help="Default: the current one.")] = "",
     output: Annotated[
@@ -124,23 +129,36 @@ def download(
     every: Annotated[
         bool, Option("--all", help="For staff: all current bots, into folders by team.")
     ] = False,
-    *,
-    target: Target,
 ) -> None:
     """Fetch a submitted version as a zip."""
     if every == bool(name):
         raise BadInput("give either a bot's name or --all")
     name, version = _name_and_version(name, version)
-    file = output or Path("gwhist-bots" if every else f"{check_bot_name(name)}.zip")
+    file = output or Path("gwhist-bots" if every else f"{Path(name).name}.zip")
     if file.exists():
         raise ArenaError(f"{file} exists already: name another file with --output")
-    with target.connect(only_looking=True) as client:
-        if every:
-            say(f"Saved {counted(len(list(fetch_all(client, file))), 'bot')} in {file}.")
-        else:
-            pieces = client.DownloadBot(pb.DownloadBotRequest(name=name, version=version))
-            save_chunks((piece.chunk for piece in pieces), file)
-            say(f"Saved {file}.")
+    if every:
+        _download_all(client, file)
+    else:
+        save_chunks(_chunks(client, name, version), file)
+        print_result(f"Saved {file}.")
+
+
+def _download_all(client: Client, folder: Path) -> None:
+    owners = Owners(client.ListTeams(pb.ListTeamsRequest()))
+    entrants = [bot for bot in client.ListBots(pb.ListBotsRequest()).bots if bot.team]
+    if remote := [bot.name for bot in entrants if bot.kind == pb.BOT_KIND_REMOTE]:
+        print_note(f"The arena has no files of remote bots: {listed(remote)}.")
+    for bot in (hosted := [bot for bot in entrants if bot.name not in remote]):
+        with tempfile.TemporaryFile() as archive:
+            archive.writelines(_chunks(client, bot.name, bot.version))
+            unpack(archive, folder / owners.bot_name(bot.team) / bot.name)
+    print_result(f"Saved {counted(len(hosted), 'bot')} in {folder}.")
+
+
+def _chunks(client: Client, name: str, version: str) -> Iterator[bytes]:
+    pieces = client.DownloadBot(pb.DownloadBotRequest(name=name, version=version))
+    return (piece.chunk for piece in pieces)
 
 
 def _name_and_version(name: str, version: str) -> tuple[str, str]:

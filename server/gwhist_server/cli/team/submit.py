@@ -1,22 +1,38 @@
 """gwhist submit"""
 
+import tempfile
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.bot_argument import packed, path_in
-from gwhist_server.cli.organiser.hand_ins import submit_all
-from gwhist_server.cli.output.console import print_json, remark
-from gwhist_server.cli.target import Target, on_an_arena
-from gwhist_server.cli.team.sending import report, send
-from gwhist_server.model.errors import BadInput
+from gwhist_server.cli.bot_argument import limits_of, packed, path_in
+from gwhist_server.cli.output.console import (
+    print_error,
+    print_json,
+    print_note,
+    print_result,
+    print_table,
+)
+from gwhist_server.cli.output.errors import describe_error
+from gwhist_server.cli.target import Target
+from gwhist_server.course.assembly import pack_hand_ins
+from gwhist_server.course.hand_ins import HandIn
+from gwhist_server.course.owners import Owners
+from gwhist_server.hosting.bundle import chunks_of
+from gwhist_server.model.errors import ArenaError, BadInput, Unauthenticated, Unavailable
 from gwhist_server.model.names import check_bot_name
+from gwhist_server.model.text import counted, listed, tags
+from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.documents import Document, document
 
 
-@on_an_arena
 def submit(
+    target: Target,
     bot: Annotated[
         str,
         Argument(
@@ -30,8 +46,6 @@ def submit(
     ] = False,
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
-    *,
-    target: Target,
 ) -> None:
     """Enter a bot for the arena to host. It is built and given a short trial first."""
     path = path_in(bot)
@@ -43,24 +57,120 @@ def submit(
         raise BadInput(
             f"there is no file or folder {bot}, and a built-in takes no --name or --team"
         )
-    with target.connect(only_looking=dry_run) as client:
+    with target.connect(read_only=dry_run) as client:
         if path is None:
             entered = client.EnterBuiltIn(pb.EnterBuiltInRequest(name=bot)).bot
             outcomes = [
-                report(entered.name, pb.SubmitBotResponse(bot=entered, is_new=True), as_json)
+                _report(entered.name, pb.SubmitBotResponse(bot=entered, is_new=True), as_json)
             ]
         elif every:
-            outcomes = submit_all(client, path.path, dry_run=dry_run, as_json=as_json)
+            outcomes = _submit_all(client, path.path, dry_run, as_json)
         else:
             if client.is_private:
-                remark("No server is named or running, so this enters the local data folder.")
+                print_note("No server is named or running, so this enters the local data folder.")
             with packed(path, client) as files:
                 chosen = files.name if name is None else check_bot_name(name)
                 details = pb.SubmitBotRequest(
                     name=chosen, team=team, script_name=files.version().file_name
                 )
-                outcomes = [report(chosen, send(client, details, files.chunks()), as_json)]
+                outcomes = [_report(chosen, _send(client, details, files.chunks()), as_json)]
     if as_json:
         print_json(outcomes if every else outcomes[0])
     if any(outcome["problem"] for outcome in outcomes):
         raise Exit(1)
+
+
+def _send(
+    client: Client, details: pb.SubmitBotRequest, chunks: Iterable[bytes]
+) -> pb.SubmitBotResponse:
+    print_note(f"Sending {details.name} to be built and tried...")
+    return client.SubmitBot(
+        chain([details], (pb.SubmitBotRequest(chunk=chunk) for chunk in chunks))
+    )
+
+
+def _report(name: str, response: pb.SubmitBotResponse, as_json: bool) -> Document:
+    if response.problem:
+        if response.log:
+            print_note(response.log.rstrip())
+        print_error(f"{name} was refused, and any earlier version stays. {response.problem}")
+    elif response.HasField("bot") and not as_json:
+        known = "" if response.is_new else " (the same files as before)"
+        team = f" for team {response.bot.team}" if response.bot.team else ""
+        print_result(f"Entered {response.bot.name}{team}, version {response.bot.version}{known}.")
+    for warning in response.warnings:
+        print_note(f"Warning for {name}: {warning}.")
+    return _document(name, response)
+
+
+def _document(name: str, response: pb.SubmitBotResponse) -> Document:
+    accepted = response.HasField("bot")
+    return {
+        "name": name,
+        "accepted": accepted,
+        **(document(response.bot) if accepted else {}),
+        "is_new": response.is_new,
+        "problem": response.problem,
+        "log": response.log,
+        "warnings": list(response.warnings),
+    }
+
+
+def _submit_all(client: Client, source: Path, dry_run: bool, as_json: bool) -> list[Document]:
+    owners, limits = Owners(client.ListTeams(pb.ListTeamsRequest())), limits_of(client)
+    with tempfile.TemporaryDirectory() as scratch:
+        hand_ins, skipped = pack_hand_ins(source, owners, limits, Path(scratch))
+        for name, why in skipped.items():
+            print_note(f"Skipped {name}: {why}.")
+        if not hand_ins:
+            raise BadInput(f"{source} holds no .py file, folder or zip")
+        if dry_run and not as_json:
+            print_table(["Hand-in", "Team", "Bot", ">Files", ""], map(_row, hand_ins))
+        outcomes = [_submit_one(client, hand_in, dry_run, as_json) for hand_in in hand_ins]
+    used, count = sum(len(hand_in.files) for hand_in in hand_ins), len(hand_ins)
+    files = counted(used + len(skipped), "file")
+    print_note(f"{files}: {used:,} in {counted(count, 'hand-in')}, {len(skipped):,} skipped.")
+    refused = [hand_in.who for hand_in, o in zip(hand_ins, outcomes, strict=True) if o["problem"]]
+    teamless = [o["name"] for o in outcomes if not (o["problem"] or o["team"])]
+    lists = {
+        "Not ready" if dry_run else "Refused": refused,
+        "With no team, as their names have none": teamless,
+        "Late": [hand_in.name for hand_in in hand_ins if hand_in.is_late],
+    }
+    outcome = "Nothing was sent. Ready:" if dry_run else "Accepted"
+    total = f"{outcome} {count - len(refused)} of {count}."
+    print_note(
+        total + "".join(f" {what}: {listed(who, 200)}." for what, who in lists.items() if who)
+    )
+    return outcomes
+
+
+def _row(hand_in: HandIn) -> list[str]:
+    problem = describe_error(hand_in.problem) if hand_in.problem else ""
+    notes = tags(("late", hand_in.is_late), (problem, problem))
+    return [
+        hand_in.who,
+        hand_in.team,
+        "" if problem else hand_in.name,
+        str(len(hand_in.files)),
+        notes,
+    ]
+
+
+def _submit_one(client: Client, hand_in: HandIn, dry_run: bool, as_json: bool) -> Document:
+    details = pb.SubmitBotRequest(name=hand_in.name, team=hand_in.team, late=hand_in.is_late)
+    response = pb.SubmitBotResponse()
+    try:
+        if hand_in.problem:
+            raise hand_in.problem
+        if not dry_run:
+            with hand_in.archive.open("rb") as archive:
+                response = _send(client, details, chunks_of(archive))
+    except (Unavailable, Unauthenticated):
+        raise  # That is no fault of this hand-in's.
+    except ArenaError as error:
+        response.problem = describe_error(error)
+    outcome = (
+        _document(details.name, response) if dry_run else _report(details.name, response, as_json)
+    )
+    return outcome | {"team": hand_in.team, "late": hand_in.is_late, "files": hand_in.files}

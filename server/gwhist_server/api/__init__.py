@@ -1,0 +1,1 @@
+"""What users can do: one function for each call of ArenaService, by subject."""

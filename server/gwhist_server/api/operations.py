@@ -1,0 +1,34 @@
+"""For whoever runs the arena: backups and metrics."""
+
+import shutil
+from collections.abc import Iterator
+
+from prometheus_client import generate_latest
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.api.use_case import rpc
+from gwhist_server.arena.access import Caller, Role
+from gwhist_server.arena.core import Arena
+from gwhist_server.hosting.bundle import chunks_of
+from gwhist_server.hosting.cleanup import scratch_folder, temporary_root
+
+
+@rpc(Role.ORGANISER)
+def back_up(arena: Arena, caller: Caller, request: pb.BackUpRequest) -> Iterator[pb.BackUpResponse]:
+    roomiest = max(
+        arena.folder.path, temporary_root(), key=lambda path: shutil.disk_usage(path).free
+    )
+    with scratch_folder(roomiest) as folder:
+        copy = folder / "gwhist.db"
+        arena.database.copy_to(copy)
+        with copy.open("rb") as file:
+            for chunk in chunks_of(file):
+                yield pb.BackUpResponse(chunk=chunk)
+
+
+@rpc(Role.SPECTATOR)
+async def get_metrics(
+    arena: Arena, caller: Caller, request: pb.GetMetricsRequest
+) -> pb.GetMetricsResponse:
+    """A coroutine, because the scheduler's state is safe to read only on the loop."""
+    return pb.GetMetricsResponse(text=generate_latest(arena.metrics).decode())

@@ -1,0 +1,139 @@
+"""Receiving bots' files: a team's submissions, and the bundles that the organiser names by path."""
+
+import asyncio
+import secrets
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from pathlib import PureWindowsPath
+from typing import IO
+
+from sqlalchemy import Connection
+
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.api.entrants import pack_entrant
+from gwhist_server.api.use_case import message_from, rpc
+from gwhist_server.arena import submissions
+from gwhist_server.arena.access import Caller, Role
+from gwhist_server.arena.core import Arena
+from gwhist_server.arena.field import require_sandbox
+from gwhist_server.arena.inbox import Submission
+from gwhist_server.concurrency.tasks import finish_in_thread
+from gwhist_server.hosting import bundle
+from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, OverLimit
+from gwhist_server.model.limits import (
+    MAX_UPLOAD_S,
+    MB,
+    UPLOAD_IS_KEPT,
+)
+from gwhist_server.model.names import script_name, slug
+from gwhist_server.referee.clock import pace_warning
+from gwhist_server.store import (
+    bundles,
+    teams,
+)
+
+GRACE_S = 120
+"""How long after the deadline an upload that began in time may end."""
+
+
+@rpc(Role.TEAM)
+async def submit_bot(
+    arena: Arena, caller: Caller, requests: AsyncIterator[pb.SubmitBotRequest]
+) -> pb.SubmitBotResponse:
+    first = await anext(requests, pb.SubmitBotRequest())
+    saved = PureWindowsPath(first.file_name[-255:])
+    submission = Submission(
+        caller,
+        arena.folder.inbox / secrets.token_hex(8),
+        first.name,
+        first.team,
+        first.file_name and slug(saved.stem) + saved.suffix,
+        script_name(first.script_name or first.file_name),
+        first.late,
+    )
+    try:
+        await _receive_submission(arena, submission, first.chunk, requests)
+    except ArenaError as error:
+        await submissions.note_refused(arena, submission, error)
+        raise
+    except BaseException as error:
+        caller.log_refusal("a submission", str(error) or "the upload was broken off")
+        raise
+    version, trial = await arena.tasks.run(submissions.decide(arena, submission), UPLOAD_IS_KEPT)
+    response = pb.SubmitBotResponse(log=trial.logs[0] if trial else "")
+    if version:
+        response.bot.CopyFrom(pack_entrant(arena, version))
+        response.is_new = trial is not None
+        response.warnings.extend(
+            filter(None, [trial and pace_warning(trial.format, trial.timings[0])])
+        )
+    elif trial:
+        fault = next(fault for fault in trial.faults if fault.side == 0)
+        response.problem = f"{fault.kind}: {fault.detail}"
+        response.fault.CopyFrom(message_from(pb.Fault, fault))
+    return response
+
+
+async def _receive_submission(
+    arena: Arena, submission: Submission, first: bytes, requests: AsyncIterator[pb.SubmitBotRequest]
+) -> None:
+    caller = submission.caller
+
+    def prepare(db: Connection) -> None:
+        require_sandbox(arena)
+        if submission.file.suffix.lower() not in (".py", ".zip"):
+            raise BadInput("choose a .py file, or a .zip of your bot's folder")
+        if submission.name or not submission.file_name:
+            submissions.owner_of(db, arena, submission)
+        arena.quotas.uploads.spend(caller.team_id)
+        submission.folder.mkdir(mode=0o700, parents=True)
+
+    def keep(db: Connection) -> None:
+        replace(caller, called_at=time.time() - GRACE_S).check_deadline()
+        if caller.team_id and not teams.with_token(db, caller.token_hash):
+            raise Forbidden("your token has just been replaced or removed", "ask the organiser")
+        arena.inbox.keep(submission)
+
+    caller.check_deadline()
+    arena.inbox.open(submission)
+    try:
+        await arena.database.run(prepare)
+        with await finish_in_thread(submission.file.open, "wb") as file:
+            await _receive(arena, file, requests, first)
+        await arena.database.run(keep)
+    except BaseException:
+        await submissions.discard(arena, submission)
+        raise
+
+
+@rpc(Role.ORGANISER)
+async def upload_bundle(
+    arena: Arena, caller: Caller, requests: AsyncIterator[pb.UploadBundleRequest]
+) -> pb.UploadBundleResponse:
+    with tempfile.TemporaryFile(dir=arena.folder.path) as file:
+        await _receive(arena, file, requests)
+        received = await finish_in_thread(bundle.inspect, file, arena.host.limits)
+        await arena.database.run(bundles.save, received.digest, file, write=True)
+    return pb.UploadBundleResponse(bundle=received.digest, name=received.manifest.name)
+
+
+async def _receive(
+    arena: Arena,
+    file: IO[bytes],
+    requests: AsyncIterator[pb.SubmitBotRequest | pb.UploadBundleRequest],
+    first: bytes = b"",
+) -> None:
+    def write(chunk: bytes) -> None:
+        if file.tell() + len(chunk) > (max_mb := arena.settings.upload_mb) * MB:
+            raise BadInput(f"the upload is over {max_mb} MB, which is the limit")
+        file.write(chunk)
+
+    try:
+        async with asyncio.timeout(MAX_UPLOAD_S):
+            await finish_in_thread(write, first)
+            async for request in requests:
+                await finish_in_thread(write, request.chunk)
+    except TimeoutError:
+        raise OverLimit("the upload took over an hour, which is the limit") from None

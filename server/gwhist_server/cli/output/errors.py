@@ -1,0 +1,41 @@
+"""Errors and faults in the command's words."""
+
+from gwhist._internal.wire import FAULT_KINDS
+from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.model.errors import ArenaError
+from gwhist_server.model.text import counted
+
+_OPTIONS = {"from_tournament": "from", "removed_only": "removed"}
+"""Any other is named as its field is."""
+_COMMANDS = {
+    "Challenge": "challenge",
+    "GetIdentity": "login",
+    "GetRatings": "ratings",
+    "GetTournament": "standings",
+    "ListMatches": "matches",
+    "ListStaff": "staff list",
+    "ListTeams": "team list",
+    "ListTournaments": "tournaments",
+    "Play": "connect",
+    "ResumeTournament": "tournament --resume",
+    "RotateToken": "team rotate",
+    "Serve": "serve",
+    "StartTournament": "tournament",
+    "SubmitBot": "submit",
+}
+
+
+def _label(name: str) -> str:
+    if name[0].isupper():
+        return f"`gwhist {_COMMANDS[name]}`"
+    return f"--{_OPTIONS.get(name, name).replace('_', '-')}"
+
+
+def describe_error(error: ArenaError) -> str:
+    notes = getattr(error, "__notes__", [])
+    return ". ".join([error.describe(_label, with_detail=True), *notes])
+
+
+def describe_fault(fault: pb.Fault) -> str:
+    cost = f", {counted(fault.hands, 'hand')} lost" if fault.hands else ""
+    return f"{fault.bot} ({FAULT_KINDS.word(fault.kind)}{cost}): {fault.detail}"

@@ -1,0 +1,117 @@
+"""What each form of the organiser's pages asks of the arena. Each returns what to say."""
+
+from collections.abc import Callable, Mapping
+
+from gwhist._internal.wire import RULES
+from gwhist.v1 import arena_pb2 as pb
+from gwhist.v1.game_pb2 import Format
+from gwhist_server.model.errors import BadInput
+from gwhist_server.model.text import quoted
+from gwhist_server.model.times import utc
+from gwhist_server.rpc.client import Client
+
+Typed = Mapping[str, str]
+
+
+def _number(typed: Typed, key: str) -> int | None:
+    if not (text := typed[key].strip()):
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise BadInput(f"must be a whole number, not {quoted(text)}", field=key)
+    return int(text)
+
+
+def _bots(text: str) -> list[pb.BotChoice]:
+    return [pb.BotChoice(name=name) for name in text.replace(",", " ").split()]
+
+
+def _reason(typed: Typed) -> pb.Reason:
+    return pb.Reason(text=typed["reason"], by="organiser, on the site")
+
+
+def _start(client: Client, typed: Typed) -> str:
+    pairing, rules = typed["pairing"], "free" if typed["rules"] == "free" else "standard"
+    if pairing == "gauntlet" and not typed["against"].strip():
+        raise BadInput("a gauntlet needs a benchmark, such as greedy")
+    request = pb.StartTournamentRequest(
+        name=typed["name"],
+        bots=_bots(typed["bots"]),
+        format=Format(hands=_number(typed, "hands"), rules=RULES.name(rules)),
+        cycles=None if pairing in ("podium", "knockout") else _number(typed, "cycles"),
+        against=_bots(typed["against"]) if pairing == "gauntlet" else (),
+        podium=_number(typed, "places") or 3 if pairing == "podium" else None,
+        knockout=pairing == "knockout",
+        from_tournament=typed["earlier"].strip(),
+        top=_number(typed, "top"),
+        hidden=bool(typed["hidden"]),
+    )
+    return f"Tournament {client.StartTournament(request).tournament.id} has started."
+
+
+def _cancel(client: Client, typed: Typed) -> str:
+    done = client.CancelTournament(pb.CancelTournamentRequest(id=typed["id"]))
+    return f"Tournament {done.tournament.id} is cancelled."
+
+
+def _reveal(client: Client, typed: Typed) -> str:
+    done = client.RevealTournament(pb.RevealTournamentRequest(id=typed["id"]))
+    return f"Tournament {done.tournament.id} is revealed."
+
+
+def _void(client: Client, typed: Typed) -> str:
+    done = client.VoidTournament(pb.VoidTournamentRequest(id=typed["id"], reason=_reason(typed)))
+    return f"Tournament {done.tournament.id} is voided."
+
+
+def _void_match(client: Client, typed: Typed) -> str:
+    done = client.VoidMatch(pb.VoidMatchRequest(match=typed["match"], reason=_reason(typed)))
+    replayed = " Its tie is being played again." if done.HasField("tournament") else ""
+    return f"Voided {done.correction.subject}.{replayed}"
+
+
+def _rematch(client: Client, typed: Typed) -> str:
+    request = pb.RematchRequest(
+        tournament=typed["id"], bot=typed["bot"].strip(), reason=_reason(typed)
+    )
+    return f"The matches of {client.Rematch(request).correction.subject} are being played again."
+
+
+def _add_team(client: Client, typed: Typed) -> str:
+    (team,) = client.AddTeams(pb.AddTeamsRequest(names=[typed["new_team"]])).teams
+    return f"The token for {team.name}, which is shown only now: {team.token}"
+
+
+def _rotate(client: Client, typed: Typed) -> str:
+    team = client.RotateToken(pb.RotateTokenRequest(team=typed["team"])).team
+    return f"The new token for {team.name}, which is shown only now: {team.token}"
+
+
+def _extend(client: Client, typed: Typed) -> str:
+    time = typed["until"] and f"{typed['until']}+00:00"
+    done = client.ExtendDeadline(pb.ExtendDeadlineRequest(team=typed["team"], time=time))
+    return f"Its deadline is {utc(done.deadline)} UTC." if done.deadline else "It has no deadline."
+
+
+def _disqualify(client: Client, typed: Typed) -> str:
+    client.DisqualifyTeam(pb.DisqualifyTeamRequest(name=typed["team"], reason=_reason(typed)))
+    return "The team is disqualified."
+
+
+def _reinstate(client: Client, typed: Typed) -> str:
+    client.ReinstateTeam(pb.ReinstateTeamRequest(name=typed["team"], reason=_reason(typed)))
+    return "The team is reinstated."
+
+
+ACTIONS: dict[str, Callable[[Client, Typed], str]] = {
+    "start": _start,
+    "cancel": _cancel,
+    "reveal": _reveal,
+    "void": _void,
+    "void-match": _void_match,
+    "rematch": _rematch,
+    "add-team": _add_team,
+    "rotate": _rotate,
+    "extend": _extend,
+    "disqualify": _disqualify,
+    "reinstate": _reinstate,
+}
