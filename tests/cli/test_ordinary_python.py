@@ -37,7 +37,7 @@ def test_pools_pickles_and_helpers(here):
         from gwhist import Bot
         from . import NAME
         from .tactics import pick
-        from mine.tactics import pick as same
+        from statistics import pick as same
         assert queue.OWN and random.choice and NAME == "mine" and same is pick
         assert [getpass.getuser()] == [user.pw_name for user in pwd.getpwall()]
         assert pwd.getpwuid(os.getuid()).pw_dir == os.environ["HOME"]
@@ -69,6 +69,29 @@ def test_a_lone_file_brings_such_helpers_too(here):
     assert not here.json("tournament", bot, "random", "--hands", 1)["matches"][0]["faults"]
 
 
+def test_helpers_named_like_standard_modules(here):
+    here.write("mine/statistics.py", "import tactics\n" + PICK)
+    here.write("mine/tactics.py", "import statistics\ndef pick(c): return statistics.pick(c)")
+    here.write("mine/random.py", "import numpy.random\nSEEN = 0\ndef seen(): return SEEN")
+    here.write("mine/email.py", "OWN = True")
+    here.write("mine/queue/__init__.py", "from .inner import OWN")
+    here.write("mine/queue/inner.py", "OWN = True")
+    here.write("mine/csv.py", "raise SystemExit('nothing imports this')")
+    top = """
+import builtins, multiprocessing, pickle, types
+import random, email.message, queue.inner, statistics, tactics
+from random import *
+assert isinstance(builtins.__import__, types.BuiltinFunctionType)
+random.SEEN = 1
+assert seen() == 1 and random.choice([1]) and email.OWN and email.message.Message and queue.OWN
+assert pickle.loads(b"cstatistics\\npick\\n.") is statistics.pick and tactics.pick([1])
+if multiprocessing.current_process().name == "MainProcess":
+    assert multiprocessing.get_context("spawn").Pool(1).apply(statistics.pick, ([1],))
+"""
+    here.write("mine/bot.py", FIRST_LEGAL + top)
+    assert check(here, "mine")["ok"]
+
+
 def test_numpy_integers_in_a_batch(here):
     many = "def play_many(self, views):\n        return np.array([obs.legal[0] for obs in views])"
     here.write("many.py", f"import numpy as np\nfrom gwhist import Bot\nclass B(Bot):\n    {many}")
@@ -90,7 +113,7 @@ def test_zips_with_accents_are_one_version(here, form, encoding):
     here.write("plain/bot.py", files["bot.py"])
     (here.path / "saved.zip").write_bytes(data)
     digests = {
-        pack(here.path / one, io.BytesIO(), Limits()).digest for one in ("saved.zip", "plain")
+        pack(here.path / bot, io.BytesIO(), Limits()).digest for bot in ("saved.zip", "plain")
     }
     assert len(digests) == 1
     assert inspect(io.BytesIO(data), Limits()).digest in digests
@@ -107,14 +130,9 @@ def test_zips_with_accents_are_one_version(here, form, encoding):
             "import subprocess; subprocess.run('no-such')",
             "'no-such'. That program is not installed",
         ),
-        (
-            "import statistics, pickle; pickle.loads(b'cstatistics\\npick\\n.')",
-            "Rename statistics.py",
-        ),
     ],
 )
 def test_a_fault_names_its_cause_and_the_authors_file(here, top, words):
-    here.write("statistics.py", PICK)
     report = check(here, here.bot("Mine", top=top), status=1)
     assert words in report["faults"][0]["detail"]
     assert 'File "Mine.py"' in report["log"] and "bot.py" not in report["log"]

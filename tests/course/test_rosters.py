@@ -94,7 +94,7 @@ def test_the_members_are_found(text, rows):
         ),
         ("name,Your team,Project group\nAnn,a,b", "--column"),
         ('name,Groups\nAnn,"Lab A, Team 1"', "line 2.*--group-prefix"),
-        ("team\nZoë".encode("cp1252"), "save it as CSV UTF-8"),
+        ("team\nЮлия".encode("cp1251"), "save it as UTF-8"),
         (b"PK\x03\x04", "not a workbook"),
         (workbook([["team"], ["a"]], [["team"], ["b"]]), "each of the sheets"),
         ("team\n" + "a\n" * 20_001, "20,000 rows"),

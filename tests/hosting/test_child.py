@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from gwhist_server.hosting.child import Child, ChildFailed
-from gwhist_server.model.errors import Outage
+from gwhist_server.model.errors import BadInput, Outage
 from support.processes import wait_for
 
 
@@ -28,6 +28,22 @@ def test_a_child_answers_explains_failures_and_starts_again():
         await child.stop()
 
     asyncio.run(calls())
+
+
+@pytest.mark.parametrize(
+    "error", [BadInput("why", "give {hands}", "tables", "more"), Outage("why", "more", "wait")]
+)
+def test_an_error_keeps_its_fields_between_processes(error):
+    async def call():
+        child = Child("builtins:exec")
+        try:
+            await child.call("raise error", {"error": error})
+        finally:
+            await child.stop()
+
+    with pytest.raises(type(error)) as raised:
+        asyncio.run(call())
+    assert vars(raised.value) == vars(error)
 
 
 def test_a_child_that_is_stuck_still_ends_when_its_input_closes(tmp_path):

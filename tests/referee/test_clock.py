@@ -1,12 +1,17 @@
 """The bank, and waiting."""
 
 import asyncio
+import os
 import random
+import threading
 import time
 
+import psutil
 import pytest
 
 from gwhist_server.concurrency.waiting import MAX_SLOWDOWN, wait_fairly
+from gwhist_server.hosting.cpu_meter import CpuMeter
+from gwhist_server.hosting.process import running
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Timing
 from gwhist_server.referee.clock import Clock, pace_warning
@@ -42,7 +47,7 @@ def test_under_the_allowance_over_each_hand_never_loses_on_time(tables, bank_s):
 def test_a_plain_bank_is_the_least_that_a_bot_gets(seed):
     rng, clock, bank = random.Random(seed), Clock(Format(), 0.25), 10
     for hands, turn in batches(60, 20, rng):
-        plain, promised = (one + 0.05 * len(hands) + 0.25 for one in (bank, clock.bank))
+        plain, promised = (left + 0.05 * len(hands) + 0.25 for left in (bank, clock.bank))
         assert clock.begin(hands) + 1e-9 >= promised >= plain - 1e-9
         clock.charge(taken := rng.choice([0, 0, rng.uniform(0, plain)]))
         bank = min(10, plain - taken)
@@ -81,16 +86,41 @@ def test_a_stall_of_the_referee_is_not_charged():
     assert asyncio.run(stall_while_waiting()) <= 0.1
 
 
-def test_a_wait_ends_even_if_all_of_it_is_excused():
+def test_a_wait_ends_even_if_all_of_it_is_refunded():
     class Starved:
-        excused_s = 0
+        refunded_s = 0
 
-        def excuse(self, waited_s, **_):
-            self.excused_s += waited_s
+        async def refund(self, waited_s, **_):
+            self.refunded_s += waited_s
             return waited_s
 
     async def wait():
         return await wait_fairly(asyncio.Future(), 0.01, meter)
 
     meter = Starved()
-    assert asyncio.run(wait()) is None and meter.excused_s >= MAX_SLOWDOWN * 0.01
+    assert asyncio.run(wait()) is None and meter.refunded_s >= MAX_SLOWDOWN * 0.01
+
+
+def test_slow_sampling_holds_up_no_loop_and_is_not_charged(monkeypatch):
+    monkeypatch.setattr(psutil.Process, "children", lambda *_, **__: time.sleep(1) or [])
+
+    async def answer_during_a_sample():
+        loop = asyncio.get_running_loop()
+        reply, began = loop.create_future(), loop.time()
+        loop.call_later(0.6, lambda: reply.set_result(loop.time() - began))
+        return await wait_fairly(reply, 0.5, CpuMeter(os.getpid(), None)), reply.result()
+
+    charged, answered_after = asyncio.run(answer_during_a_sample())
+    assert charged < 0.5 and answered_after < 1.2
+
+
+def test_strays_are_looked_for_off_the_loop(monkeypatch):
+    threads = []
+    monkeypatch.setattr(psutil, "pids", lambda: threads.append(threading.current_thread()) or [])
+
+    async def run():
+        async with running(["true"], cwd=None, env=os.environ, marker="mine"):
+            pass
+
+    asyncio.run(run())
+    assert threads and threading.current_thread() not in threads

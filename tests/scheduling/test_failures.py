@@ -73,7 +73,7 @@ async def test_a_database_that_does_not_answer_is_an_outage():
 
 async def test_damage_is_not_said_to_lose_nothing(caplog):
     async with World().running() as world:
-        world.store.before = raising(DatabaseDamaged("gwhist.db", "malformed"))
+        world.store.before = raising(DatabaseDamaged("gwhist.db is damaged", "malformed"))
         await world.until(lambda: world.scheduler.outages.current)
     assert "gwhist.db is damaged" in caplog.text and "nothing lost" not in caplog.text
 

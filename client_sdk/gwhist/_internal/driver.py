@@ -11,7 +11,6 @@ from typing import TypeVar
 from gwhist._bot import RNG_SEED, Bot
 from gwhist._cards import Card, as_card
 from gwhist._internal import wire
-from gwhist._internal.bot_imports import rename_hint
 from gwhist._internal.loader import BotNotFound
 from gwhist._observation import Observation
 from gwhist.v1.referee_pb2 import (
@@ -147,7 +146,7 @@ def _hint(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     if isinstance(error, FileNotFoundError) and Path(frames[-1].filename).name == "subprocess.py":
         return ". That program is not installed here: include it, or ask the organiser"
-    return rename_hint(str(error))
+    return ""
 
 
 def describe_exit_call(leaving: SystemExit) -> str:

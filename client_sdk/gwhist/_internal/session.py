@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import grpc
 
 from gwhist._internal.channel import Access
-from gwhist._internal.diagnosis import describe, misconfiguration
+from gwhist._internal.diagnosis import explain, misconfiguration
 from gwhist._internal.stream import Responder, Stream
 from gwhist._internal.wire import VERDICTS
 from gwhist.v1.referee_pb2 import Hello, Leave, MatchEnd, PlayRequest, PlayResponse
@@ -76,11 +76,10 @@ class Session:
                     stream.send(request)
                     _print_tracebacks(request)
         except grpc.RpcError as error:
-            mistake = None if self._was_online else misconfiguration(error, access)
-            if mistake or error.code().name in _FINAL:
-                raise ConnectionRefused(mistake or describe(error)) from None
+            if error.code().name in _FINAL or (not self._was_online and misconfiguration(error)):
+                raise ConnectionRefused(explain(error, access)) from None
             is_lost = self._was_online and error.code() != grpc.StatusCode.RESOURCE_EXHAUSTED
-            trouble = "the connection was lost" if is_lost else describe(error)
+            trouble = "the connection was lost" if is_lost else explain(error, access)
         finally:
             self._online = False
             stream.close()

@@ -22,8 +22,9 @@ def full_review(match: pb.Match, hand: pb.Hand, number: int) -> dict[str, Any] |
         steps = [(1 - before, 1 - after) for before, after in steps]
     tricks = review["tricks_earned"][0]
     for trick in range(_STAGE_TRICKS, 2 * _STAGE_TRICKS + 1):  # From here on it is exact.
-        for one in (one for one in review["mistakes"] if one["trick"] == trick):
-            tricks += one["tricks_lost"] if one["side"] else -one["tricks_lost"]
+        for mistake in review["mistakes"]:
+            if mistake["trick"] == trick:
+                tricks += mistake["tricks_lost"] if mistake["side"] else -mistake["tricks_lost"]
         steps.append((float(tricks >= TRICKS_TO_WIN),) * 2)
     return review | {
         "stage_one": doubtful_plays(match, hand, number, [0, 1]),

@@ -69,8 +69,8 @@ def verify(document: dict[str, Any], key_hash: bytes | None = None) -> None:
     version = document.get("record_version")
     if version != RECORD_VERSION:
         raise ArenaError(
-            f"this gwhist reads record_version {RECORD_VERSION}, not {version!r:.20}: "
-            "give it what `gwhist replay MATCH --json` printed, or upgrade gwhist"
+            f"this gwhist reads record_version {RECORD_VERSION}, not {version!r:.20}",
+            "give it a match's replay as JSON, or upgrade gwhist",
         )
     record = validated(_Record, document, "the record")
     if hash_of(record.key) != record.key_hash:

@@ -240,7 +240,7 @@ def _reopen(db: Connection, tournament_id: int) -> Tournament | None:
     if not tournament or tournament.state in _STOPPED:
         return None
     field, tally = tournaments.field_of(db, tournament_id), tally_of(db, tournament_id)
-    if not (due := pairing_of(tournament).owed(field, tally)):
+    if not (due := pairing_of(tournament).remaining(field, tally)):
         return None
     total = max(tournament.matches_total, tournament.matches_done + len(due))
     return tournaments.change(db, tournament, state=State.UNFINISHED, matches_total=total)

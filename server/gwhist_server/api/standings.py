@@ -40,7 +40,7 @@ def get_tournament(
 
 
 def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTournamentResponse:
-    response = pb.GetTournamentResponse(matches_struck=tally.struck)
+    response = pb.GetTournamentResponse(matches_struck=tally.excluded)
     places = pairing.standings(field, tally)
     order = [version.id for _, version in places]
     chances = _chances(field, [version for _, version in places], tally)

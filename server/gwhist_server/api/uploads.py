@@ -66,9 +66,8 @@ async def submit_bot(
     if version:
         response.bot.CopyFrom(pack_entrant(arena, version))
         response.is_new = trial is not None
-        response.warnings.extend(
-            filter(None, [trial and pace_warning(trial.format, trial.timings[0])])
-        )
+        if trial and (warning := pace_warning(trial.format, trial.timings[0])):
+            response.warnings.append(warning)
     elif trial:
         fault = next(fault for fault in trial.faults if fault.side == 0)
         response.problem = f"{fault.kind}: {fault.detail}"
@@ -100,7 +99,7 @@ async def _receive_submission(
     arena.inbox.open(submission)
     try:
         await arena.database.run(prepare)
-        with await finish_in_thread(submission.file.open, "wb") as file:
+        with await finish_in_thread(lambda: submission.file.open("wb")) as file:
             await _receive(arena, file, requests, first)
         await arena.database.run(keep)
     except BaseException:

@@ -18,7 +18,7 @@ _OPPONENT = Version("random", Source.BUILT_IN)
 async def play_trial(arena: Arena, bot: Version, archive: IO[bytes]) -> Record:
     """The bot is side 0."""
     format = replace(arena.settings.format, hands=TRIAL_HANDS)
-    async with arena.quotas.trials, arena.cache.lend(bot, arena.host, archive) as lease:
+    async with arena.quotas.trials, arena.cache.acquire(bot, arena.host, archive) as lease:
         if lease.build.problem:
             record = unplayed(format, [Fault(0, FaultKind.NO_SHOW, lease.build.problem)])
             record.logs = f"{lease.build.log}[no_show] {lease.build.problem}\n", ""

@@ -171,7 +171,7 @@ class Target:
                 if self.remote() and not (self.server or os.environ.get("GWHIST_SERVER")):
                     error.add_note(
                         f"You are logged in to {access.server}: to work locally, "
- "run `gwhist logout`"
+                        "run `gwhist logout`"
                     )
                 raise
 

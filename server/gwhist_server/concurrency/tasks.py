@@ -52,7 +52,7 @@ class Supervisor:
         self, work: Coroutine[Any, Any, _Result], if_stopped: str = "try again later"
     ) -> _Result:
         """Waits for work that goes on even if its caller leaves."""
-        await asyncio.wait([task := self.start(work.__name__, work)])
+        await asyncio.wait([task := self.start(repr(work), work)])
         if task.cancelled():
             raise Unavailable("the arena is stopping", if_stopped)
         return task.result()

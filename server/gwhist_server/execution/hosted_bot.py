@@ -64,11 +64,11 @@ class HostedBot:
     def explained(self, kind: str, detail: str) -> str:
         """A fault's detail, with its remedy if one is known."""
         is_silent = kind in (FaultKind.TIMEOUT, FaultKind.NO_SHOW) and not self._has_ended
-        if self._lines and self._launched and is_silent and self._lines.owes_an_answer:
+        if self._lines and self._launched and is_silent and self._lines.is_answer_due:
             remedy = self._lines.remedy_for_silence
         elif self._launched:
             limits = self._host.limits if self._host.confines(self._version) else None
-            remedy = remedy_for(self.output * self._has_ended + detail, limits)
+            remedy = remedy_for(self.output + detail if self._has_ended else detail, limits)
         else:
             remedy = ""
         return ". ".join(filter(None, (self.for_its_author(detail), remedy)))
@@ -100,13 +100,12 @@ class HostedBot:
     async def running(self, priority: Priority) -> AsyncIterator[None]:
         """A bot that cannot be built or started fails to show."""
         async with AsyncExitStack() as stack:
-            if self._build and self._build.problem:
-                self.entry.link.fail(Forfeit(FaultKind.NO_SHOW, self._build.problem))
-            else:
-                try:
-                    await self._launch(stack, priority)
-                except CannotRun as error:
-                    self.entry.link.fail(Forfeit(FaultKind.NO_SHOW, str(error)))
+            try:
+                if self._build and self._build.problem:
+                    raise CannotRun(self._build.problem)
+                await self._launch(stack, priority)
+            except CannotRun as error:
+                self.entry.link.fail(Forfeit(FaultKind.NO_SHOW, str(error)))
             yield
 
     async def _launch(self, stack: AsyncExitStack, priority: Priority) -> None:

@@ -6,8 +6,8 @@ with a remote bot is refereed in this process, which holds the bot's connection.
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Callable, Mapping
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -63,12 +63,7 @@ class LocalPool:
         slot = _Slot(self._free if len(match.remote_ids) < 2 else asyncio.Semaphore())
         try:
             await slot.acquire()
-            async with self._builds(match, host) as (builds, faulty):
-                if remote:
-                    record = await self._play_here(match, builds, remote, slot)
-                else:
-                    record = await self._play_in_worker(match, builds, host)
-                faulty.update(fault.side for fault in record.faults)
+            record = await self._build_and_play(match, host, remote, slot)
             if match.measures_luck and record.hands:
                 await self._measure_luck(match, record)
             return record
@@ -82,26 +77,28 @@ class LocalPool:
         finally:
             slot.release()
 
-    @asynccontextmanager
-    async def _builds(
-        self, match: Match, host: Host
-    ) -> AsyncIterator[tuple[dict[int, Build], set[int]]]:
-        """Yields the builds, and a set for the sides whose builds must then be found intact."""
+    async def _build_and_play(
+        self, match: Match, host: Host, remote: RemoteSides | None, slot: "_Slot"
+    ) -> Record:
         async with AsyncExitStack() as stack:
-            loans = {
-                side: await stack.enter_async_context(self._cache.lend(version, host))
+            leases = {
+                side: await stack.enter_async_context(self._cache.acquire(version, host))
                 for side, version in enumerate(match.versions)
                 if version.bundle
             }
-            suspect: set[int] = set()
+            builds = {side: lease.build for side, lease in leases.items()}
             try:
-                yield {side: loan.build for side, loan in loans.items()}, suspect
+                if remote:
+                    record = await self._play_here(match, builds, remote, slot)
+                else:
+                    record = await self._in_worker(run_in_worker, match, builds, host)
             except Exception:
-                suspect.update(loans)
+                for lease in leases.values():
+                    await lease.check_intact()
                 raise
-            finally:
-                for side in suspect.intersection(loans):
-                    await asyncio.to_thread(loans[side].check_intact)
+            for side in leases.keys() & {fault.side for fault in record.faults}:
+                await leases[side].check_intact()
+            return record
 
     async def _in_worker(self, function: Callable[..., Any], *arguments: object) -> Any:
         worker = self._idle.pop() if self._idle else Child(WORKER)
@@ -109,10 +106,6 @@ class LocalPool:
             return await worker.call(function, *arguments)
         finally:
             self._idle.append(worker)
-
-    async def _play_in_worker(self, match: Match, builds: dict[int, Build], host: Host) -> Record:
-        record: Record = await self._in_worker(run_in_worker, match, builds, host)
-        return record
 
     async def _measure_luck(self, match: Match, record: Record) -> None:
         """A failure must not undo a match that the bots have played."""
@@ -145,8 +138,9 @@ class LocalPool:
     async def _check_machine(self, failed: Match, host: Host) -> None:
         """Raises Outage if the simplest match fails too, so that no match is given up for that."""
         bot = Version("random", Source.BUILT_IN, sandboxed=failed.needs_sandbox)
+        match = Match((bot, bot), Format(hands=1))
         try:
-            record = await self._play_in_worker(Match((bot, bot), Format(hands=1)), {}, host)
+            record = await self._in_worker(run_in_worker, match, {}, host)
             problem = record.faults[0].detail if record.faults else ""
         except Exception as error:
             problem = repr(error)

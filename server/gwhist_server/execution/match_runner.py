@@ -58,7 +58,7 @@ async def run_match(
     logs = list(record.logs)
     for side, finished in hosted.items():
         logs[side] = finished.for_its_author(logs[side])
-        for fault in (one for one in record.faults if one.side == side):
+        for fault in (fault for fault in record.faults if fault.side == side):
             plain, fault.detail = fault.detail, finished.explained(fault.kind, fault.detail)
             logs[side] = logs[side].replace(
                 f"] {finished.for_its_author(plain)}", f"] {fault.detail}", 1

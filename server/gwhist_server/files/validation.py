@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import math
 import tomllib
 from dataclasses import fields
 from functools import cache
@@ -14,6 +15,8 @@ from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import one_line, quoted
 
 _Shape = TypeVar("_Shape")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MAX_CHAOS = 0.3
 _MAX_DOTS = 2_000
 """tomllib's time and memory grow with the square of a dotted key's parts."""
 _OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")
@@ -57,9 +60,12 @@ def _describe(shape: type, error: dict[str, Any]) -> str:
 
 
 def decoded(data: bytes, source: str) -> CharsetMatch:
-    # Left free to choose any encoding, the library misreads short files.
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    # Left free to choose, the library misreads short files, and even valid UTF-8 that looks odd.
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if text is None or (text.encoding == "cp1252" and text.chaos > _MAX_CHAOS):
         raise BadInput(f"{source} is not text in a known encoding", "save it as UTF-8")
     return text
 

@@ -1,4 +1,4 @@
-"""Makes a bundle ready to run: unpacked, with its packages, and built."""
+"""Makes a bundle ready to run: with its packages, and built."""
 
 import asyncio
 import shutil
@@ -33,6 +33,7 @@ _BUILD_ON_A_COPY = (
     'cp -R /source/. . && "$@" >&2 && '
     "{ tar -c --dereference --hard-dereference --ignore-failed-read -f - .; [ $? -lt 2 ]; }"
 )
+_PATH_CLASHES = FileExistsError, IsADirectoryError, NotADirectoryError
 
 
 class BuildFailed(Exception):
@@ -54,33 +55,28 @@ class Build:
     """What a failed build printed."""
 
 
-async def build(archive: IO[bytes], folder: Path, version: Version, host: Host) -> Manifest:
-    """Into a new folder. Raises BuildFailed."""
-    await finish_in_thread(bundle.unpack, archive, folder)
+async def build(folder: Path, version: Version, host: Host) -> Manifest:
+    """In the folder where the bundle was unpacked. Raises BuildFailed."""
     if version.sandboxed:
         await _install_packages(folder, host)
         await finish_in_thread(_open_to_readers, folder)
     # Read before the build, which may add files that would change it.
-    manifest = manifest_in(folder)
+    manifest = await asyncio.to_thread(manifest_in, folder)
     if manifest.build:
         try:
-            await _run_build(manifest, folder, version, host)
+            command = resolve_command(manifest.build, folder, host.sandbox(version))
+            if host.confines(version):
+                await _build_in_sandbox(command, folder, version, host)
+            else:
+                await _run("the build", Launch(command, cwd=folder), host.limits)
         except CannotRun as error:
             raise BuildFailed(f"the build cannot start, as {error}") from None
     return manifest
 
 
-async def _run_build(manifest: Manifest, folder: Path, version: Version, host: Host) -> None:
-    command = resolve_command(manifest.build, folder, host.sandbox(version))
-    if host.confines(version):
-        await _build_in_sandbox(command, folder, version, host)
-    else:
-        await _run("the build", Launch(command, cwd=folder), host.limits)
-
-
 async def _install_packages(folder: Path, host: Host) -> None:
     try:
-        command = pip_command(folder, allowed=host.allow_requirements)
+        command = await asyncio.to_thread(pip_command, folder, allowed=host.allow_requirements)
     except BadInput as error:
         raise BuildFailed(str(error)) from None
     if command:
@@ -135,14 +131,8 @@ def _replace_with_result(folder: Path, result: IO[bytes], limits: Limits, room_m
                     raise BadInput(f"it is over {max_files:,} files or {room_mb} MB")
                 if member.isreg() and (content := archive.extractfile(member)):
                     bundle.write_file(folder.joinpath(*safe_parts(member.name)), content)
-    except (
-        BadInput,
-        tarfile.TarError,
-        FileExistsError,
-        IsADirectoryError,
-        NotADirectoryError,
-    ) as e:
-        raise BuildFailed(f"what the build left cannot be used: {e}") from None
+    except (BadInput, tarfile.TarError, *_PATH_CLASHES) as error:
+        raise BuildFailed(f"what the build left cannot be used: {error}") from None
     _open_to_readers(folder)
 
 

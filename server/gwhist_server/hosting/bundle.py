@@ -20,7 +20,7 @@ from gwhist_server.hosting.bundle_files import (
     zip_members,
 )
 from gwhist_server.hosting.manifest import Manifest, read_manifest
-from gwhist_server.hosting.scripts import mend_script
+from gwhist_server.hosting.scripts import fix_script
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import CHUNK_BYTES, Limits
 
@@ -68,7 +68,7 @@ def unpack(archive: IO[bytes], folder: Path) -> None:
     with zip_members(archive, "the bundle", None) as members:
         _write_all(members, folder)
         for path in members:
-            mend_script(folder / path)
+            fix_script(folder / path)
 
 
 def extract(archive: Path, folder: Path, label: str, limits: Limits) -> None:

@@ -105,7 +105,7 @@ def _file_member(file: Path) -> Member:
 
 def _walk(folder: Path, above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Member]]:
     for entry in folder.iterdir():
-        if is_junk(entry.name) or any(os.path.exists(entry / one) for one in _FOLDER_MARKERS):
+        if is_junk(entry.name) or any(os.path.exists(entry / name) for name in _FOLDER_MARKERS):
             continue
         parts = safe_parts("/".join((*above, entry.name)))
         if entry.is_symlink():

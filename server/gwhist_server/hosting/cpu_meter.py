@@ -1,6 +1,8 @@
 """The CPU time of a process and its descendants, and how long the machine kept them waiting."""
 
+import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import psutil
@@ -10,46 +12,50 @@ _CARRIED_S = 2.0
 """A wait for a core shows only once it is over, so what is unmatched is kept for a while."""
 _MAX_RELAY_S = 0.05
 """How much of the referee's own waiting for a core may have delayed one answer."""
+_SAMPLERS = ThreadPoolExecutor(thread_name_prefix="cpu-meter")
+"""Not the loop's own threads: a bot would think for free while a slow database held them all."""
 
 
 class CpuMeter:
-    """Time is excused if the bot neither ran in it nor slept, but waited for a core.
+    """Time is refunded if the bot neither ran in it nor slept, but waited for a core.
 
     Threads that wait for each other gain nothing, because one of them is running meanwhile.
     """
 
     def __init__(self, pid: int, core: int | None) -> None:
-        self.excused_s = 0.0
+        self.refunded_s = 0.0
         self._pid, self._core = pid, core
         self._cpu_s = self._cpu_at_start_s = self._waited_s = self._idle_s = self._delay_s = 0.0
         self._answers = 0
         self._own, self._referees = _Delays(core), _Delays(None)
-        self._referees.since_last([os.getpid()])
 
-    def restart(self) -> None:
-        self._sample()
+    async def restart(self) -> None:
+        await self._sample()
         self._cpu_at_start_s = self._cpu_s
-        self.excused_s = self._idle_s = self._delay_s = 0
+        self.refunded_s = self._idle_s = self._delay_s = 0
 
-    def cpu_s(self) -> float:
+    async def cpu_s(self) -> float:
         """Since the last restart."""
-        self._sample()
+        await self._sample()
         return self._cpu_s - self._cpu_at_start_s
 
-    def excuse(self, waited_s: float, *, is_answered: bool, is_last_chance: bool) -> float:
+    async def refund(self, waited_s: float, *, is_answered: bool, is_last_chance: bool) -> float:
         """Notes a wait for the bot. Now and then it returns how much of such waits to refund."""
         self._waited_s += waited_s
         self._answers += is_answered
         if self._waited_s < _SAMPLE_EVERY_S and not is_last_chance:
             return 0
-        self._sample()
-        excused = max(0, min(self._idle_s, self._delay_s))
-        self._idle_s = max(-_CARRIED_S, min(self._idle_s - excused, _CARRIED_S))
-        self._delay_s = min(self._delay_s - excused, _CARRIED_S)
-        self.excused_s += excused
-        return excused
+        await self._sample()
+        refunded = max(0, min(self._idle_s, self._delay_s))
+        self._idle_s = max(-_CARRIED_S, min(self._idle_s - refunded, _CARRIED_S))
+        self._delay_s = min(self._delay_s - refunded, _CARRIED_S)
+        self.refunded_s += refunded
+        return refunded
 
-    def _sample(self) -> None:
+    async def _sample(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(_SAMPLERS, self._read_proc)
+
+    def _read_proc(self) -> None:
         family, cpu_s = [], 0.0
         with suppress(psutil.Error):
             root = psutil.Process(self._pid)
@@ -59,7 +65,7 @@ class CpuMeter:
                 cpu_s += sum(process.cpu_times()[:4])  # With the children that have ended.
         cpu_s = max(cpu_s, self._cpu_s)
         self._idle_s += self._waited_s - (cpu_s - self._cpu_s)
-        self._delay_s += self._own.since_last([one.pid for one in family])
+        self._delay_s += self._own.since_last([process.pid for process in family])
         self._delay_s += min(self._referees.since_last([os.getpid()]), self._answers * _MAX_RELAY_S)
         self._cpu_s, self._waited_s, self._answers = cpu_s, 0, 0
 
@@ -85,5 +91,5 @@ class _Delays:
         return sum(max(0, seconds - before.get(key, 0)) for key, seconds in self._seen.items())
 
 
-def can_excuse() -> bool:
+def can_refund() -> bool:
     return os.path.exists("/proc/self/schedstat")

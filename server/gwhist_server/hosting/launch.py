@@ -14,6 +14,7 @@ from typing import IO
 
 import psutil
 
+from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting.cpu_meter import CpuMeter
 from gwhist_server.hosting.process import OnOutput, Process, describe_exit, running
 from gwhist_server.hosting.sandbox import STARTED, Sandbox
@@ -88,13 +89,13 @@ class Launched:
         self.process = process
         self.meter = CpuMeter(process.pid, spec.priority.core)
         self._sandboxed = spec.sandbox is not None
-        self._breach = ""
+        self._limit_exceeded = ""
 
     async def ending(self) -> str:
         """Wait for the process to end, or pass a limit, and say which: `exited with status 1`."""
         status = await asyncio.shield(self.process.exited)
         # Bubblewrap reports a signal as a shell does.
-        return self._breach or describe_exit(
+        return self._limit_exceeded or describe_exit(
             128 - status if self._sandboxed and 128 < status < 160 else status
         )
 
@@ -105,7 +106,7 @@ class Launched:
             while True:
                 await asyncio.sleep(_MEMORY_POLL_S)
                 if await asyncio.to_thread(_exceeds, root, limit_mb * MB):
-                    self._breach = f"used more than {limit_mb} MB of memory"
+                    self._limit_exceeded = f"used more than {limit_mb} MB of memory"
                     self.process.kill()
                     return
 
@@ -113,21 +114,14 @@ class Launched:
 def _exceeds(root: psutil.Process, limit: int) -> bool:
     family = root.children(recursive=True)
     # Forked children share most pages. PSS counts those once, but is slow to measure.
-    return sum(map(_rss, family)) > limit and sum(map(_pss, family)) > limit
+    return all(sum(_memory(p, use_pss) for p in family) > limit for use_pss in (False, True))
 
 
-def _rss(process: psutil.Process) -> int:
+def _memory(process: psutil.Process, use_pss: bool) -> int:
     try:
-        return process.memory_info().rss
+        return process.memory_full_info().pss if use_pss else process.memory_info().rss
     except psutil.Error:
-        return 0
-
-
-def _pss(process: psutil.Process) -> int:
-    try:
-        return process.memory_full_info().pss
-    except psutil.Error:
-        return _rss(process)
+        return _memory(process, False) if use_pss else 0
 
 
 @asynccontextmanager
@@ -138,7 +132,7 @@ async def launch(spec: Launch) -> AsyncIterator[Launched]:
         if sandbox := spec.sandbox:
             largest = spec.largest_file_mb or sandbox.limits.disk_mb
             confined = sandbox.command(command, spec.mounts, largest_file_mb=largest)
-            command, inherited = stack.enter_context(confined)
+            command, inherited = await finish_in_thread(stack.enter_context, confined)
             env = sandbox.environment()
         else:
             env = _trusted_environment()

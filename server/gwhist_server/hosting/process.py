@@ -13,6 +13,7 @@ from typing import IO, cast
 
 import psutil
 
+from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting.cleanup import on_death
 
 LOG_BYTES = 64 * 1024
@@ -101,9 +102,9 @@ class Process(asyncio.SubprocessProtocol):
 
     async def stop(self, marker: str, since: float) -> None:
         self.kill()
-        if marker:
-            _kill_marked(marker, since)
         try:
+            if marker:
+                await finish_in_thread(_kill_marked, marker, since)
             await asyncio.wait([self.exited])
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._drained.wait(), _DRAIN_S)

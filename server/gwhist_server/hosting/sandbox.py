@@ -95,15 +95,10 @@ class Sandbox:
     def _read_only_mounts(self) -> list[str]:
         arguments: list[str] = []
         bound: list[Path] = []
-        for path in [*map(Path, _SYSTEM_PATHS), *_parts_of_etc()]:
+        of_etc = (path for pattern in _OF_ETC.split() for path in Path("/etc").glob(pattern))
+        for path in [*map(Path, _SYSTEM_PATHS), *sorted(of_etc)]:
             if path.is_symlink():
-                arguments += [
-                    "--dir",
-                    str(path.parent),
-                    "--symlink",
-                    str(path.readlink()),
-                    str(path),
-                ]
+                arguments += ["--dir", str(path.parent), "--symlink", os.readlink(path), str(path)]
             elif path.exists():
                 arguments += _bind(path)
                 bound.append(path)
@@ -140,10 +135,6 @@ def _own_files() -> dict[str, str]:
         "/etc/group": f"{_USER}:x:{group}:\n",
         "/etc/hosts": "127.0.0.1 localhost arena\n",
     }
-
-
-def _parts_of_etc() -> list[Path]:
-    return sorted(path for pattern in _OF_ETC.split() for path in Path("/etc").glob(pattern))
 
 
 def scratch_mount(path: str, size_mb: int) -> list[str]:
@@ -196,14 +187,14 @@ def sandbox_problem() -> str | None:
         )
     if result.returncode == 0:
         return None
-    complaint = result.stderr.decode(errors="replace").strip("\0\n").rpartition("\n")[2]
+    last_line = result.stderr.decode(errors="replace").strip("\0\n").rpartition("\n")[2]
     if result.stderr.startswith(STARTED):
         return (
-            f"Python does not run inside the sandbox ({complaint}): install gwhist in a virtual "
+            f"Python does not run inside the sandbox ({last_line}): install gwhist in a virtual "
             "environment that every user can read"
         )
     return (
-        f"bubblewrap cannot make a sandbox ({complaint}). It must be version 0.8 or newer, and "
+        f"bubblewrap cannot make a sandbox ({last_line}). It must be version 0.8 or newer, and "
         "allowed to make user namespaces: on Ubuntu 24.04 run `sudo sysctl "
         "kernel.apparmor_restrict_unprivileged_userns=0`, and in Docker use `--privileged`"
     )

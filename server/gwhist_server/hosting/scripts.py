@@ -11,7 +11,7 @@ _SHELL = re.compile(rb"[/ ](ba|da|k|z)?sh\b")
 _MAX_SCRIPT_BYTES = 16 * MB
 
 
-def mend_script(file: Path) -> None:
+def fix_script(file: Path) -> None:
     """The kernel reads a BOM or a CR as part of the first line, and a shell a CR in any line."""
     with file.open("rb") as opened:
         shebang = _SHEBANG.match(opened.readline(256).removeprefix(codecs.BOM_UTF8))

@@ -76,7 +76,7 @@ class Timing:
     """For which the referee waited."""
     cpu_s: float | None = None
     """Of all its processes, once it was ready. Unknown for a remote bot."""
-    excused_s: float = 0
+    refunded_s: float = 0
     """Not charged, because the machine was busy."""
     by_turn: list[list[float]] = field(
         default_factory=lambda: [[0, 0] for _ in range(TURNS_IN_A_HAND)]

@@ -28,14 +28,14 @@ class Pairing(ABC):
         """Empty when the tournament is over."""
         return unplayed(self.fixtures(field, results), field, results)
 
-    def owed(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
+    def remaining(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """Those for which a finished tournament is opened again, after a correction."""
         return self.next_fixtures(field, results)
 
     def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
         """Each place and version, best first: by points, then hands won, then shared."""
         totals = results.totals
-        return places_by(field, lambda one: (totals[one.id].points, totals[one.id].hands_won))
+        return places_by(field, lambda bot: (totals[bot.id].points, totals[bot.id].hands_won))
 
     def depending_on(
         self, fixtures: Set[Fixture], field: Sequence[Version], results: Tally
@@ -49,7 +49,7 @@ def unplayed(
 ) -> list[Fixture]:
     """Without those of bots that cannot play."""
     out = {version.id for version in field if not version.can_play}
-    return [one for one in fixtures if one not in results.results and out.isdisjoint(one[1:])]
+    return [f for f in fixtures if f not in results.results and out.isdisjoint(f[1:])]
 
 
 def places_by(
@@ -57,7 +57,7 @@ def places_by(
 ) -> list[tuple[int, Version]]:
     """The highest first. Equals share a place, and the disqualified have none."""
     places: list[tuple[int, Version]] = []
-    ranked = sorted((one for one in field if not one.disqualified), key=merit, reverse=True)
+    ranked = sorted((bot for bot in field if not bot.disqualified), key=merit, reverse=True)
     for position, version in enumerate(ranked, 1):
         is_level = places and merit(places[-1][1]) == merit(version)
         places.append((places[-1][0] if is_level else position, version))

@@ -37,9 +37,9 @@ class Knockout(Pairing):
         """By the round reached."""
         reached = {}
         for tie in self.bracket(field, results):
-            for one in tie.pair:
-                reached[one.id] = tie.round + (one == tie.winner), tie.winner in (None, one)
-        return places_by(field, lambda one: reached[one.id])
+            for bot in tie.pair:
+                reached[bot.id] = tie.round + (bot == tie.winner), tie.winner in (None, bot)
+        return places_by(field, lambda bot: reached[bot.id])
 
     def depending_on(
         self, fixtures: Set[Fixture], field: Sequence[Version], results: Tally
@@ -57,18 +57,18 @@ class Knockout(Pairing):
         """Round by round. The best seeds get the byes, and meet as late as they can."""
         seeds = [0]
         while len(seeds) < len(field):
-            seeds = [seed for one in seeds for seed in (one, 2 * len(seeds) - 1 - one)]
+            seeds = [seed for top in seeds for seed in (top, 2 * len(seeds) - 1 - top)]
         last_rounds: defaultdict[int, int] = defaultdict(int)
         for fixture in results.results:
-            for one in fixture[1:]:
-                last_rounds[one] = max(last_rounds[one], fixture.round // MATCHES_IN_A_TIE)
+            for bot in fixture[1:]:
+                last_rounds[bot] = max(last_rounds[bot], fixture.round // MATCHES_IN_A_TIE)
         seed_of = {version.id: seed for seed, version in enumerate(field)}
         ties: list[Tie] = []
         entering = [field[seed] if seed < len(field) else None for seed in seeds]
         for number in range(len(seeds).bit_length() - 1):
             for slot in range(len(entering) // 2):
                 known = filter(None, entering[2 * slot : 2 * slot + 2])
-                tie = Tie(number, slot, sorted(known, key=lambda one: seed_of[one.id]), [])
+                tie = Tie(number, slot, sorted(known, key=lambda bot: seed_of[bot.id]), [])
                 if len(tie.pair) == 2:
                     _decide(tie, results, last_rounds)
                 elif number == 0:
@@ -84,9 +84,9 @@ def _decide(tie: Tie, results: Tally, last_rounds: dict[int, int]) -> None:
         fixture = Fixture(tie.round * MATCHES_IN_A_TIE + attempt, first.id, second.id)
         if not (result := results.results.get(fixture)):
             # A bot that passed a disqualified one stays through if that is reinstated.
-            through = [one for one in tie.pair if last_rounds[one.id] > tie.round]
+            through = [bot for bot in tie.pair if last_rounds[bot.id] > tie.round]
             if through or first.disqualified or second.disqualified:
-                tie.winner = min(through or tie.pair, key=lambda one: one.disqualified)
+                tie.winner = min(through or tie.pair, key=lambda bot: bot.disqualified)
             else:
                 tie.next = fixture
             return

@@ -33,17 +33,17 @@ class Podium(Pairing):
 
     def fixtures(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         left = self.max_matches - len(results.results)
-        if (owed := self.owed(field, results)) or left <= 0:
-            return owed
+        if (remaining := self.remaining(field, results)) or left <= 0:
+            return remaining
         if rest := unplayed(self._rest_of_round(field, results), field, results):
             return rest[:left]
         forecast = self._forecast(field, results)
         if forecast.chance >= SURE:
             return []
-        number = max((one.round for one in results.results), default=0) + 1
+        number = max((fixture.round for fixture in results.results), default=0) + 1
         return _round(number, field, results, forecast)[:left]
 
-    def owed(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
+    def remaining(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """Even when no match is left: after a rematch, or to a team that is reinstated."""
         return unplayed(results.replays, field, results) or unplayed(
             _opening(field), field, results
@@ -55,7 +55,7 @@ class Podium(Pairing):
 
         skills = {n: skill for group in rate(results.adjusted_wins) for n, skill in group.items()}
         return places_by(
-            field, lambda one: (one.id in skills, round(skills.get(one.id, Skill()).rating, 9))
+            field, lambda bot: (bot.id in skills, round(skills.get(bot.id, Skill()).rating, 9))
         )
 
     def chance(self, field: Sequence[Version], results: Tally) -> float:
@@ -66,21 +66,21 @@ class Podium(Pairing):
         from gwhist_server.rating.places import Places
 
         ids = [version.id for version in field]
-        rivals = [row for row, one in enumerate(field) if may_place(one, results)]
+        rivals = [row for row, bot in enumerate(field) if may_place(bot, results)]
         standings = self.standings(field, results)[: min(self.places, len(rivals))]
-        shown = [ids.index(one.id) for _, one in standings]
+        shown = [ids.index(bot.id) for _, bot in standings]
         places = Places(ids, results.adjusted_wins)
         is_right = (places.orders(rivals)[:, : len(shown)] == shown).all(axis=1)
         return _Forecast(places, rivals, shown, float(is_right.mean()) if rivals else 0)
 
     def _rest_of_round(self, field: Sequence[Version], results: Tally) -> list[Fixture]:
         """For a tournament that was interrupted."""
-        last = max((one.round for one in results.results), default=0)
-        played = sum(one.round == last for one in results.results)
+        last = max((fixture.round for fixture in results.results), default=0)
+        played = sum(fixture.round == last for fixture in results.results)
         if not last or played >= _round_size(field):
             return []
         before = Tally()
-        before.add(result for one, result in results.results.items() if one.round < last)
+        before.add(result for f, result in results.results.items() if f.round < last)
         return _round(last, field, before, self._forecast(field, before))
 
 

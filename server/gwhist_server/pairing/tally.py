@@ -56,7 +56,7 @@ class Tally:
         """Of a tournament, counted or not. The leaderboard's tally, `rated_only`, keeps none."""
         self.replays: dict[Fixture, None] = {}
         """The fixtures whose results were voided to be played again, as an ordered set."""
-        self.struck = 0
+        self.excluded = 0
         """The results that do not count."""
 
     def add(self, results: Iterable[Result]) -> None:
@@ -70,7 +70,7 @@ class Tally:
                 else:
                     self.results[fixture] = result
             if not result.counts:
-                self.struck += 1
+                self.excluded += 1
                 continue
             for side in {fault.side for fault in result.faults}:
                 self.totals[result.version_ids[side]].faults += 1
@@ -85,10 +85,10 @@ class Tally:
         for pair in changed:
             sums = self.luck.get(pair, LuckSums())
             as_played = sums.won, sums.hands - sums.won
-            for one, old, new in zip(
+            for ids, old, new in zip(
                 (pair, pair[::-1]), as_played, adjusted_wins(sums), strict=True
             ):
-                self.adjusted_wins[one] = self.rated_wins[one] - old + new
+                self.adjusted_wins[ids] = self.rated_wins[ids] - old + new
 
     def _score(self, result: Result, side: int) -> None:
         own, other = result.version_ids[side], result.version_ids[1 - side]

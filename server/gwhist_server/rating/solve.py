@@ -21,28 +21,16 @@ Floats = NDArray[np.float64]
 def rate(wins: Wins) -> Groups:
     """One dict for each group of players that results connect, the largest group first."""
     pairs = sorted(pair for pair, count in wins.items() if count)
-    group_of = _groups(pairs)
+    group_of = {player: {player} for pair in pairs for player in pair}
+    for winner, loser in pairs:
+        if loser not in (group := group_of[winner]):
+            group |= group_of[loser]
+            group_of |= dict.fromkeys(group_of[loser], group)
     pairs_by_group = defaultdict(list)
     for pair in pairs:
-        pairs_by_group[group_of[pair[0]]].append(pair)
-    groups = [_rate_group(group, wins) for group in pairs_by_group.values()]
+        pairs_by_group[id(group_of[pair[0]])].append(pair)
+    groups = [_rate_group(members, wins) for members in pairs_by_group.values()]
     return sorted(groups, key=len, reverse=True)
-
-
-def _groups(pairs: list[tuple[int, int]]) -> dict[int, int]:
-    neighbours = defaultdict(list)
-    for winner, loser in pairs:
-        neighbours[winner].append(loser)
-        neighbours[loser].append(winner)
-    group_of: dict[int, int] = {}
-    for root in neighbours:
-        frontier = [root]
-        while frontier:
-            player = frontier.pop()
-            if player not in group_of:
-                group_of[player] = root
-                frontier += neighbours[player]
-    return group_of
 
 
 def _rate_group(pairs: list[tuple[int, int]], wins: Wins) -> dict[int, Skill]:

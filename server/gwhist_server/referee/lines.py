@@ -39,7 +39,7 @@ class LineAdapter:
         self._is_listening, self._has_strayed = True, False
 
     @property
-    def owes_an_answer(self) -> bool:
+    def is_answer_due(self) -> bool:
         return bool(self._start or self._due) and not self._has_strayed
 
     @property

@@ -44,8 +44,6 @@ async def play_match(
             record = unplayed(format, no_shows, key)
         else:
             record = await _play_hands(players, format, key, round_lock)
-            for player in players:
-                player.read_meter()
         record.logs = players[0].log, players[1].log
         record.timings = players[0].timing, players[1].timing
         return record
@@ -77,11 +75,14 @@ async def _play_hands(
             if not out and isinstance(reply, Answer):
                 _apply(reply, player, asked, tables)
         for player, forfeit in out:
+            await player.read_meter()  # For a timeout's detail.
             lost = tables.forfeit_the_rest(player.side, forfeit.kind) if len(out) == 1 else 0
             player.blame(forfeit.kind, forfeit.detail, hands=lost)
         for table, hand in tables.take_just_closed():
             for player in players:
                 player.hand_ended(table, hand)
+    for player in players:
+        await player.read_meter()
     faults = [fault for player in players for fault in player.faults.values()]
     if len(out) == 2:
         return Record(format, Outcome.NO_RESULT, key, tables.hands(), faults)

@@ -68,7 +68,7 @@ class Player:
             return
         self.timing.startup_s = time.monotonic() - began
         if meter := self._entry.link.meter:
-            meter.restart()
+            await meter.restart()
         if ready.HasField("failure"):
             detail = f"it failed to start: {ready.failure.summary}"
             self.blame(FaultKind.NO_SHOW, detail, hands=0, trace=ready.failure.trace)
@@ -103,19 +103,17 @@ class Player:
         of_this_turn[1] += len(tables)
         return _fatal_flaw(answer, len(tables)) or answer
 
-    def read_meter(self) -> None:
+    async def read_meter(self) -> None:
         if meter := self._entry.link.meter:
-            self.timing.cpu_s, self.timing.excused_s = meter.cpu_s(), meter.excused_s
+            self.timing.cpu_s, self.timing.refunded_s = await meter.cpu_s(), meter.refunded_s
 
     def _times_so_far(self) -> str:
-        self.read_meter()
-        timing = self.timing
-        used = "" if timing.cpu_s is None else f", with {timing.cpu_s:.2f} s of CPU"
-        excused = f"; {timing.excused_s:.1f} s of waiting for a core was not charged"
-        return (
-            f". In this match it took {timing.wall_s:.2f} s of wall time{used}"
-            f"{excused * (timing.excused_s >= 0.1)}"
-        )
+        text = f". In this match it took {self.timing.wall_s:.2f} s of wall time"
+        if self.timing.cpu_s is not None:
+            text += f", with {self.timing.cpu_s:.2f} s of CPU"
+        if self.timing.refunded_s >= 0.1:
+            text += f"; {self.timing.refunded_s:.1f} s of waiting for a core was not charged"
+        return text
 
     def hand_ended(self, table: Table, hand: Hand) -> None:
         self._clock.hand_ended(table.number)
@@ -162,8 +160,8 @@ def _fatal_flaw(answer: Answer, turns: int) -> Forfeit | None:
         return None
     if len(answer.cards) != turns:
         detail = f"it answered {turns} turns with {len(answer.cards)} cards"
-    elif strangers := answer.cards.translate(None, _CARD_OR_NONE):
-        detail = f"it answered with the byte {strangers[0]}, which is no card's number"
+    elif invalid := answer.cards.translate(None, _CARD_OR_NONE):
+        detail = f"it answered with the byte {invalid[0]}, which is no card's number"
     else:
         return None
     return Forfeit(FaultKind.PROTOCOL, detail)

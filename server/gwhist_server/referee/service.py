@@ -43,7 +43,7 @@ def add_referee(server: grpc.aio.Server, admit: Admit) -> None:
         try:
             link = await admit(token_of(context), await _read_hello(context))
         except ArenaError as error:
-            await context.abort(grpc.StatusCode[error.status], str(error), (FROM_ARENA,))
+            await context.abort(grpc.StatusCode[error.status], error.plain, (FROM_ARENA,))
         await link.carry(context)
 
     # Requests arrive as bytes, so that garbage is a bot's fault and not an error inside gRPC.

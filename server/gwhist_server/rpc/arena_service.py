@@ -39,8 +39,9 @@ def use_case_for(call: str) -> Callable[..., Any]:
     """A call whose function declares no role is refused."""
     name = re.sub("(?<=.)(?=[A-Z])", "_", call).lower()
     for module in pkgutil.iter_modules(api.__path__, f"{api.__name__}."):
-        if hasattr(found := vars(import_module(module.name)).get(name), "roles"):
-            return found  # type: ignore[no-any-return]
+        found: Callable[..., Any] = getattr(import_module(module.name), name, object)
+        if hasattr(found, "roles"):
+            return found
 
     def refuse(*_arguments: object) -> None:
         raise Forbidden(f"nobody may call {call}")

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import grpc
-from google.protobuf.message import Message
 from tenacity import Retrying, retry_if_exception_type, wait_fixed
 
 from gwhist._internal.channel import Access, bearer
@@ -83,7 +82,7 @@ class Client(ArenaServiceStub):
         )
 
 
-def with_file(first: Message, data: bytes) -> Iterator[Any]:
+def with_file(first: pb.ImportRosterRequest | pb.GetMarksRequest, data: bytes) -> Iterator[Any]:
     """The requests of a call that takes a roster."""
     yield first
     for start in range(0, len(data), CHUNK_BYTES):

@@ -72,7 +72,7 @@ async def serving(
         )
         arena = await stack.enter_async_context(opened)
         arena.play_lock.claim()
-        arena.cache.sweep()
+        await arena.cache.sweep()
         server = await _build_server(arena)
         address = listen(server, settings.listen, credentials)
         # Commands on this machine come in by a port of their own, whatever the public one needs.

@@ -119,11 +119,11 @@ class Attempts:
 
 
 def _warn_if_crowded(match_id: int | None, record: Record) -> None:
-    worst = max(record.timings, key=lambda timing: timing.excused_s)
-    if match_id and worst.excused_s > max(_CROWDED_S, _CROWDED_SHARE * worst.wall_s):
+    worst = max(record.timings, key=lambda timing: timing.refunded_s)
+    if match_id and worst.refunded_s > max(_CROWDED_S, _CROWDED_SHARE * worst.wall_s):
         log.warning(
             "This machine is too busy for fair play: in match %s a bot waited for a core for %.0f "
             "of its %.0f s. That was not charged, but a bot that watches the time thinks less. "
-            "Stop other work, or lower --jobs.",
-            *(match_id, worst.excused_s, worst.wall_s),
+            "Stop other work, or lower the setting `jobs`.",
+            *(match_id, worst.refunded_s, worst.wall_s),
         )

@@ -8,7 +8,6 @@ from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import FaultKind, Outcome, Record
 from gwhist_server.model.version import Version
 from gwhist_server.pairing.ladder import Ladder, owner_of, rivals
-from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.model import Groups
 from gwhist_server.scheduling.queue import Capacity, PendingMatch
 from gwhist_server.scheduling.store import Store
@@ -26,7 +25,7 @@ class LadderQueue:
         self._field: dict[int, Version] = {}
         self._format = Format()
         self._groups: Groups = []
-        self._results = Tally()
+        self._meetings: defaultdict[int, Counter[int]] = defaultdict(Counter)
         # Meetings as counted when a match began, because the ratings show it only later.
         self._begun: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self._retries: list[PendingMatch] = []
@@ -40,20 +39,19 @@ class LadderQueue:
         groups: Groups,
         meetings: Mapping[int, Counter[int]],
     ) -> None:
-        self._format, self._groups, self._results = format, groups, Tally()
-        self._field = {one.id: one for one in field if self._no_shows[one.id] < _MAX_NO_SHOWS}
-        for one in self._field:
-            self._results.matches[one] = meetings.get(one, Counter()) | self._begun[one]
+        self._format, self._groups, self._meetings = format, groups, defaultdict(Counter)
+        self._field = {bot.id: bot for bot in field if self._no_shows[bot.id] < _MAX_NO_SHOWS}
+        for n in self._field:
+            self._meetings[n] = meetings.get(n, Counter()) | self._begun[n]
 
     def has_work(self, online: Set[int]) -> bool:
         here = self._present(online)
-        unsettled = self._pairing(here).unsettled(list(self._field.values()), self._results)
-        present = [self._field[one] for one in here]
-        return any(version.id in here and rivals(version, present) for version in unsettled)
+        present = [self._field[n] for n in here]
+        return any(bot.id in here and rivals(bot, present) for bot in self._ladder().unsettled())
 
     async def take(self, capacity: Capacity) -> PendingMatch | None:
-        self._retries = [one for one in self._retries if {*one.match.remote_ids} <= capacity.online]
-        retry = next((one for one in self._retries if capacity.allows(one.match)), None)
+        self._retries = [p for p in self._retries if {*p.match.remote_ids} <= capacity.online]
+        retry = next((p for p in self._retries if capacity.allows(p.match)), None)
         if not (pending := retry or self._choose(capacity)):
             return None
         # The field may be out of date, so the store has the last word on who is still entered.
@@ -83,16 +81,14 @@ class LadderQueue:
     def _choose(self, capacity: Capacity) -> PendingMatch | None:
         field, free = list(self._field.values()), self._present(capacity.free)
         # If a bot could not start against a free remote bot or itself, it could not against any.
-        partners = [one for one in field if one.is_remote and one.id in free][:1]
+        partners = [bot for bot in field if bot.is_remote and bot.id in free][:1]
         able = (v for v in field if any(capacity.allows(self._match(v, p)) for p in [*partners, v]))
         if not (available := {version.id for version in able} & free):
             return None
-        pairing = self._pairing(available)
-        for _, first, second in pairing.fixtures(field, self._results):
-            if capacity.allows(match := self._match(self._field[first], self._field[second])):
-                turn = next(
-                    v for v in pairing.unsettled(field, self._results) if v in match.versions
-                )
+        ladder = self._ladder()
+        for pair in ladder.pairs(available):
+            if capacity.allows(match := self._match(*pair)):
+                turn = next(version for version in ladder.unsettled() if version in pair)
                 self._last_turns[owner_of(turn)] = max(self._last_turns.values(), default=0) + 1
                 return PendingMatch(match)
         return None
@@ -100,8 +96,8 @@ class LadderQueue:
     def _present(self, remote_ids: Set[int]) -> set[int]:
         return {n for n, version in self._field.items() if not version.is_remote or n in remote_ids}
 
-    def _pairing(self, available: Set[int]) -> Ladder:
-        return Ladder(groups=self._groups, last_turns=self._last_turns, available=available)
+    def _ladder(self) -> Ladder:
+        return Ladder(list(self._field.values()), self._meetings, self._groups, self._last_turns)
 
     def _match(self, first: Version, second: Version) -> Match:
         return Match(
@@ -109,8 +105,8 @@ class LadderQueue:
         )
 
     def _count(self, match: Match, change: int) -> None:
-        for one, other in (match.version_ids, match.version_ids[::-1]):
-            meetings = self._results.matches[one]
-            meetings[other] = self._begun[one][other] = max(0, meetings[other] + change)
+        for own, other in (match.version_ids, match.version_ids[::-1]):
+            meetings = self._meetings[own]
+            meetings[other] = self._begun[own][other] = max(0, meetings[other] + change)
             if not meetings[other]:
                 del meetings[other]

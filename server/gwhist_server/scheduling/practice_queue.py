@@ -34,9 +34,9 @@ class PracticeQueue:
 
     async def take(self, capacity: Capacity) -> PendingMatch | None:
         self._refuse_absent(capacity)
-        startable = [one for one in self._waiting if capacity.allows(one.match)]
+        startable = [pending for pending in self._waiting if capacity.allows(pending.match)]
         if startable and self._must_share():
-            startable = [one for one in startable if self._is_its_turn(one, capacity)]
+            startable = [p for p in startable if self._is_its_turn(p, capacity)]
         for pending in startable:
             self._waiting.remove(pending)
             self._began[pending] = self._clock()
@@ -54,9 +54,9 @@ class PracticeQueue:
             result.set_result(match_id)
 
     def _is_its_turn(self, pending: PendingMatch, capacity: Capacity) -> bool:
-        slots, in_play = capacity.executor.slots, sum(not one.is_stalled for one in self._began)
+        slots, in_play = capacity.executor.slots, sum(not p.is_stalled for p in self._began)
         # One worker cannot be halved, nor can a remote bot, so their time is.
-        starts = [self._bots_next_start.get(one, 0) for one in pending.match.remote_ids]
+        starts = [self._bots_next_start.get(n, 0) for n in pending.match.remote_ids]
         starts.append(self._next_start if slots == 1 else 0)
         return in_play < max(1, slots // 2) and self._clock() >= max(starts)
 

@@ -35,7 +35,7 @@ class Capacity(NamedTuple):
     """Those of them that are not in a match."""
 
     def allows(self, match: Match) -> bool:
-        return all(one in self.free for one in match.remote_ids) and self.executor.can_start(match)
+        return {*match.remote_ids} <= self.free and self.executor.can_start(match)
 
 
 class MatchQueue(Protocol):

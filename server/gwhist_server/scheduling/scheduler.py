@@ -60,7 +60,7 @@ class Scheduler:
     @property
     def queued(self) -> int:
         return self._practice.queued + sum(
-            one.queued for one in self._tournaments.values() if not one.is_hidden
+            queue.queued for queue in self._tournaments.values() if not queue.is_hidden
         )
 
     @property
@@ -143,7 +143,7 @@ class Scheduler:
                 return False
             if pending:
                 if isinstance(queue, TournamentQueue):
-                    others = {n: one for n, one in self._tournaments.items() if one is not queue}
+                    others = {n: q for n, q in self._tournaments.items() if q is not queue}
                     self._tournaments = others | {queue.id: queue}
                 self._start(queue, pending)
                 return True

@@ -88,7 +88,7 @@ class TournamentQueue:
 
     async def take(self, capacity: Capacity) -> PendingMatch | None:
         jobs = self._tournament.jobs
-        if self.is_over or (jobs and sum(not one.is_stalled for one in self._running) >= jobs):
+        if self.is_over or (jobs and sum(not p.is_stalled for p in self._running) >= jobs):
             return None
         # Remote bots first: they may not stay.
         for fixture in self._playable_remote(capacity):
@@ -123,7 +123,7 @@ class TournamentQueue:
         tournament = self._tournament
         if (seed := tournament.seed) is not None:
             # By names, not positions: a pair's deals stay the same when the field changes.
-            seed = " ".join([seed, *sorted(one.name.lower() for one in pair), str(fixture.round)])
+            seed = " ".join([seed, *sorted(bot.name.lower() for bot in pair), str(fixture.round)])
         return Match(
             *(pair, tournament.format, MatchKind.TOURNAMENT, seed, self.id, fixture.round),
             measures_luck=tournament.luck,
@@ -131,7 +131,7 @@ class TournamentQueue:
         )
 
     def _remote_ids(self, fixture: Fixture) -> list[int]:
-        return [one for one in fixture[1:] if self._field[one].is_remote]
+        return [version_id for version_id in fixture[1:] if self._field[version_id].is_remote]
 
     def _enqueue(self, fixture: Fixture) -> None:
         for version_id in (remote_ids := self._remote_ids(fixture)):
@@ -154,7 +154,7 @@ class TournamentQueue:
     def _playable_remote(self, capacity: Capacity) -> Iterator[Fixture]:
         free, has_worker = self._remote.keys() & capacity.free, None
         # Whoever has most left goes first, so that all finish at about the same time.
-        for version_id in sorted(free, key=lambda one: -len(self._remote[one])):
+        for version_id in sorted(free, key=lambda n: -len(self._remote[n])):
             for fixture in self._remote[version_id]:
                 other = fixture.second if fixture.first == version_id else fixture.first
                 is_hosted = not self._field[other].is_remote

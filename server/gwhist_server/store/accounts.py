@@ -40,11 +40,11 @@ def add_session(db: Connection, session_hash: str, token_hash: str) -> None:
     db.execute(delete(sessions).where(sessions.c.id.in_(oldest)))
 
 
-def token_hash_of(db: Connection, session_hash: str) -> str | None:
-    """None if there is no such session, or it has expired."""
+def token_hash_of(db: Connection, session_hash: str) -> str:
+    """Empty if there is no such session, or it has expired."""
     is_recent = sessions.c.created_at > stored_time(datetime.now(UTC) - SESSION_LIFETIME)
     query = select(sessions.c.token_hash).where(sessions.c.session_hash == session_hash, is_recent)
-    return db.scalar(query)
+    return db.scalar(query) or ""
 
 
 def remove_session(db: Connection, session_hash: str) -> None:

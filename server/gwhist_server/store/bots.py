@@ -12,7 +12,7 @@ from gwhist_server.store.schema import bots, entry_changes, teams, versions
 
 _FIRST_VERSION = select(func.min(versions.c.id)).where(versions.c.bot_id == bots.c.id)
 _BOTS = select(
-    *bots.c[[name for name in Bot.__annotations__ if name in bots.c]],
+    *bots.c[tuple(name for name in Bot.__annotations__ if name in bots.c)],
     func.coalesce(teams.c.name, "").label("team"),
     (teams.c.id.is_not(None) & teams.c.name_key.is_(None)).label("team_removed"),
     func.coalesce(teams.c.disqualified, false()).label("disqualified"),

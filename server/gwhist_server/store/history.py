@@ -27,7 +27,7 @@ class Entry(NamedTuple):
         return bool(self.problem)
 
 
-_COLUMNS = [name for name in Entry._fields if name in history.c]
+_COLUMNS = tuple(name for name in Entry._fields if name in history.c)
 _ENTRIES = select(*history.c[_COLUMNS], func.coalesce(teams.c.name, "").label("team"))
 _ENTRIES = _ENTRIES.outerjoin_from(history, teams)
 

@@ -106,8 +106,8 @@ def _play(
         match = Match((bot, Version("random", Source.BUILT_IN)), format)
 
         async def play() -> Record:
-            async with cache.lend(bot, host) if bot.bundle else nullcontext() as loan:
-                return await run_match(match, {0: loan.build} if loan else {}, host)
+            async with cache.acquire(bot, host) if bot.bundle else nullcontext() as lease:
+                return await run_match(match, {0: lease.build} if lease else {}, host)
 
         return bot.name, asyncio.run(play()), warnings
 

@@ -19,8 +19,8 @@ from gwhist_server.referee.link import Forfeit
 
 def build_now(version: Version, cache: BundleCache) -> Build:
     async def build() -> Build:
-        async with cache.lend(version, Host()) as loan:
-            return loan.build
+        async with cache.acquire(version, Host()) as lease:
+            return lease.build
 
     if (built := asyncio.run(build())).problem:
         print_note(built.log.rstrip())

@@ -80,8 +80,8 @@ def marks(
     first = pb.GetMarksRequest(
         tournament=tournament,
         unfinished=unfinished,
-        format="MARKS_FORMAT_JSON" if as_json else output and "MARKS_FORMAT_SPREADSHEET",
-        file_name=roster and printable(str(roster)),
+        format="MARKS_FORMAT_JSON" if as_json else "MARKS_FORMAT_SPREADSHEET" if output else None,
+        file_name=printable(str(roster or "")),
     )
     found = client.GetMarks(with_file(first, _read(roster) if roster else b""))
     if output:

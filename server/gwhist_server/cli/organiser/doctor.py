@@ -23,7 +23,7 @@ from gwhist_server.cli.output.console import print_json, print_result
 from gwhist_server.cli.output.errors import describe_error
 from gwhist_server.cli.target import Data, Db, Target
 from gwhist_server.execution.cores import default_jobs, usable_cores
-from gwhist_server.hosting.cpu_meter import can_excuse
+from gwhist_server.hosting.cpu_meter import can_refund
 from gwhist_server.hosting.sandbox import MIN_KERNEL, sandbox_problem
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.text import counted
@@ -92,7 +92,7 @@ def _check_kernel(release: str) -> Check:
         return Check(
             "kernel", False, f"{release} {problem}: use {'{}.{}'.format(*MIN_KERNEL)} or newer"
         )
-    if not can_excuse():
+    if not can_refund():
         problem = "does not say how long a process waits for a core, so that is charged to bots"
         return Check("kernel", False, f"{release} {problem}: keep the machine free of other work")
     return Check("kernel", True, release)

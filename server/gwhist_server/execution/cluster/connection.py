@@ -20,6 +20,10 @@ _CONNECT_S = 10
 _ANSWER_S = 30
 _CLOSE_S = 1
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\]):(\d{1,5})/?", re.ASCII)
+_GIVE_FILES = (
+    "give an authority as {cluster_ca}, a certificate as {cluster_cert} and its unencrypted key as "
+    "{cluster_key}, in PEM form"
+)
 
 log = logging.getLogger(__name__)
 
@@ -27,14 +31,13 @@ log = logging.getLogger(__name__)
 class Connection:
     def __init__(self, address: str, ca: Path | None, cert: Path | None, key: Path | None) -> None:
         if not (found := _ADDRESS.fullmatch(address.strip().lower())) or int(found[3]) >= 2**16:
-            raise BadInput(
-                f"--cluster takes a Dask scheduler's address, like tcp://HOST:8786 or "
-                f"tls://HOST:8786, not {quoted(address)}"
-            )
+            like = "like tcp://HOST:8786 or tls://HOST:8786"
+            problem = f"takes a Dask scheduler's address, {like}, not {quoted(address)}"
+            raise BadInput(problem, field="cluster")
         scheme = found[1] or ("tls" if ca or cert or key else "tcp")
         if ca or cert or key:
             if scheme != "tls":
-                raise BadInput("with --cluster-ca or --cluster-cert, write the address tls://...")
+                raise BadInput("must begin with tls:// to use certificates", field="cluster")
             _check_files(ca, cert, key)
         self.address = f"{scheme}://{found[2]}:{found[3]}"
         self._files = {"tls_ca_file": ca, "tls_client_cert": cert, "tls_client_key": key}
@@ -61,7 +64,7 @@ class Connection:
             # Whatever is not given here comes from Dask's own configuration.
             security = distributed.Security(**files)
             if self.address.startswith("tls") and not security.tls_ca_file:
-                raise BadInput("tls:// needs --cluster-ca, --cluster-cert and --cluster-key")
+                raise BadInput("tls:// needs certificates", _GIVE_FILES)
             self._client = distributed.Client(
                 self.address,
                 asynchronous=True,
@@ -80,9 +83,9 @@ class Connection:
             ) from None
         except (OSError, TypeError) as error:
             raise Unavailable(
-                f"the cluster at {self.address} cannot be reached ({_cause(error)}): give the "
-                "address that `dask scheduler` printed after 'Scheduler at', with its tcp:// or "
-                "tls://, and for TLS a certificate from the same authority"
+                f"the cluster at {self.address} cannot be reached ({_cause(error)})",
+                "give the address that `dask scheduler` printed after 'Scheduler at', with its "
+                "tcp:// or tls://, and for TLS a certificate from the same authority",
             ) from None
 
     async def close(self) -> None:
@@ -116,27 +119,23 @@ class Connection:
 
 def _check_files(ca: Path | None, cert: Path | None, key: Path | None) -> None:
     if not (ca and cert):
-        raise BadInput(f"Dask's TLS needs {'--cluster-cert' if ca else '--cluster-ca'} too")
+        raise BadInput("is needed too for Dask's TLS", field="cluster_cert" if ca else "cluster_ca")
     for file in (ca, cert, key):
         if file and not file.is_file():
             raise NotFound(f"there is no file {file}")
     try:
         ssl.create_default_context(cafile=ca).load_cert_chain(cert, key, password="")
     except ssl.SSLError as error:
-        raise BadInput(
-            "--cluster-ca, --cluster-cert and --cluster-key must be an authority, a certificate "
-            f"and its unencrypted key, in PEM form ({error.reason or 'unreadable'})"
-        ) from None
+        problem = f"the cluster's TLS files cannot be used ({error.reason or 'unreadable'})"
+        raise BadInput(problem, _GIVE_FILES) from None
 
 
 def _import_distributed() -> Any:
     try:
         import distributed
     except ImportError:
-        raise ArenaError(
-            "--cluster needs the extra `cluster`: in gwhist's folder, run "
-            "`pip install '.[cluster]'`"
-        ) from None
+        remedy = "in gwhist's folder, run `pip install '.[cluster]'`"
+        raise ArenaError("needs the extra `cluster`", remedy, "cluster") from None
     # The arena logs the failures that matter.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -97,7 +97,7 @@ async def receive(
 
 
 def order_for(match: Match, host: Host, slots: int) -> bytes:
-    """Paths on the arena's machine mean nothing on a worker, and its --no-sandbox is its own."""
+    """Paths on the arena's machine mean nothing on a worker, and nor does its `no_sandbox`."""
     first, second = (replace(version, origin="") for version in match.versions)
     there = replace(match, versions=(first, second)), replace(host, no_sandbox=False), slots
     return pickle.dumps((release(), pickle.dumps(there)))
@@ -152,7 +152,7 @@ class _Plugin:
         if problem and match.needs_sandbox:
             return Unfit()
         digests = {version.bundle for version in match.versions if version.bundle}
-        if missing := [one for one in digests if not (self._folder / f"{one}.zip").exists()]:
+        if missing := [d for d in digests if not (self._folder / f"{d}.zip").exists()]:
             return Missing(missing)
         try:
             return await self._pool.play(match, host=replace(host, hidden=self._hidden))

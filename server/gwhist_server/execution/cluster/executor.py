@@ -42,7 +42,7 @@ class ClusterExecutor:
         self._host, self._read_bundle = host, read_bundle
         self._tasks = Supervisor()
         self._workers: dict[str, ClusterWorker] = {}
-        self._examinations: dict[str, asyncio.Task[None]] = {}
+        self._checks: dict[str, asyncio.Task[None]] = {}
         self._is_lost = False
         self._workers_lost: WeakKeyDictionary[Match, int] = WeakKeyDictionary()
         self._failed_there: WeakSet[Match] = WeakSet()
@@ -77,7 +77,7 @@ class ClusterExecutor:
             return await self._local.play(match, remote)
         if not (able := self._able(match)):
             raise TryAgain
-        worker = min(able, key=lambda one: one.load)
+        worker = min(able, key=lambda worker: worker.load)
         worker.busy += 1
         try:
             return await worker.play(match)
@@ -120,7 +120,8 @@ class ClusterExecutor:
             return ""
         if states["no_sandbox"]:
             return "a Dask worker with a working sandbox" if match.needs_sandbox else ""
-        return "a Dask worker" + " with the arena's version of gwhist" * bool(states["refused"])
+        version = " with the arena's version of gwhist" if states["refused"] else ""
+        return f"a Dask worker{version}"
 
     async def _follow(self) -> None:
         while True:
@@ -146,7 +147,7 @@ class ClusterExecutor:
     def _update(self, threads: dict[str, int]) -> None:
         for address in self._workers.keys() - threads:
             worker = self._workers.pop(address)
-            self._examinations.pop(address).cancel()
+            self._checks.pop(address).cancel()
             worker.gone.set_result(None)
             if not self._is_lost:
                 ending = ": its matches will be played again" if worker.busy else ""
@@ -157,6 +158,6 @@ class ClusterExecutor:
                     self._connection, address, count, self._host, self._read_bundle
                 )
             worker = self._workers[address]
-            if is_new or (worker.needs_examining and self._examinations[address].done()):
-                worker.needs_examining = False
-                self._examinations[address] = self._tasks.start("joining", worker.examine())
+            if is_new or (worker.needs_check and self._checks[address].done()):
+                worker.needs_check = False
+                self._checks[address] = self._tasks.start("joining", worker.check())

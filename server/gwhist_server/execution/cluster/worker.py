@@ -56,7 +56,7 @@ class ClusterWorker:
         self.state = "joining"
         """Then `ready`, `no_sandbox` or `refused`."""
         self.gone = asyncio.get_running_loop().create_future()
-        self.needs_examining = False
+        self.needs_check = False
         self._connection, self._host, self._read_bundle = connection, host, read_bundle
         self._failures = 0
         """In a row."""
@@ -74,7 +74,7 @@ class ClusterWorker:
         """The lowest is given the next match."""
         return self._failures, self.busy / self.slots
 
-    async def examine(self) -> None:
+    async def check(self) -> None:
         """Find out what it may be given, and name it if that is not everything."""
         try:
             async with asyncio.timeout(_REPORT_S):
@@ -86,7 +86,7 @@ class ClusterWorker:
             release, problem = "", ""
         except Exception as error:
             log.warning("Worker %s does not answer (%s)", self.address, _describe(error))
-            self.needs_examining = True
+            self.needs_check = True
             return
         if release != dask_worker.release():
             self.state = "refused"
@@ -147,9 +147,9 @@ class ClusterWorker:
         if isinstance(reply, MatchFailed):
             raise WorkerFailed(f"{reply} (on worker {self.address})")
         if isinstance(reply, Outage):
-            log.warning("Worker %s cannot play: %s", self.address, reply.args[1])
+            log.warning("Worker %s cannot play: %s", self.address, reply.detail)
         else:
-            self.state, self.needs_examining = "joining", True
+            self.state, self.needs_check = "joining", True
         raise WorkerLost(f"worker {self.address} could not be used")
 
     async def _submit(self, match: Match) -> dask_worker.Reply:
