@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 find_python() {
   local candidate
-  for candidate in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
+  for candidate in ${PYTHON:-${PREFERRED_PYTHON:-} python3 python3.14 python3.13 python3.12 python3.11 python}; do
     if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
       echo "$candidate"
       return
@@ -17,6 +17,8 @@ find_python() {
 set_up_venv() {
   local extras=$1 wanted python
   wanted="$root $(cat "$root"/{pyproject.toml,constraints.txt,client_sdk/gwhist/*.c} | cksum)"
+  # A compiler that comes later is a reason to build the solver.
+  if command -v cc >/dev/null; then wanted+=" cc"; fi
   case $(cat "$root/.venv/installed" 2>/dev/null) in
     "$wanted [dev]" | "$wanted $extras") return ;;
   esac

@@ -15,6 +15,7 @@ from gwhist.records import read_games
 from gwhist_bots.greedy import Greedy
 from gwhist_bots.random_bot import Random
 from support.docs import code_in, example, run_code
+from support.system import need_program
 
 TO_ONNX = """
 <ir_version: 9, opset_import: ["": 18]>
@@ -55,6 +56,7 @@ def test_the_model_learns_to_beat_greedy_and_ships_as_npz_or_onnx(here, monkeypa
 
 
 def test_the_c_helper_builds_and_plays_in_the_sandbox(here):
+    need_program("cc")
     for name, title in (("bot.py", "with C"), ("helper.c", "helper.c"), ("bot.toml", "bot.toml")):
         here.write(f"helped/{name}", example(title))
     checked = here.json("check", "helped", "--hands", 2)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.processes import ROOT
+from support.system import need_extension_tools, need_program
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -18,9 +19,11 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 def test_an_installed_copy_runs_a_tournament(here, source, compiler, monkeypatch):
     monkeypatch.setenv("CC", compiler)
     if source == "wheel":
+        need_extension_tools()
         subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", here.path, ROOT], check=True)
         (package,) = here.path.glob("*.whl")
     else:
+        need_program("git")
         # A repository of the files as they are now, committed or not.
         git = ["git", f"--git-dir={here.path}/source/.git", f"--work-tree={ROOT}"]
         subprocess.run(["git", "init", "--quiet", here.path / "source"], check=True)

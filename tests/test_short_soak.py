@@ -1,9 +1,11 @@
 import sys
 
 from support.processes import ROOT
+from support.system import need_sandbox
 
 
 def test_the_short_soak(here):
+    need_sandbox()
     options = "--bots", 8, "--matches", 56, "--failures", 7, "--hands", 12
     soak = here.start(
         *options, command=[sys.executable, "-m", "soak"], env={"PYTHONPATH": str(ROOT / "tests")}

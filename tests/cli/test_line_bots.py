@@ -1,6 +1,5 @@
 """Bots that speak the line protocol: each starter, and each way to get it wrong."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,7 +7,9 @@ import pytest
 
 from support.arena import QuickServer
 from support.processes import wait_for
+from support.system import need_program
 
+TOOLS = {"c": "cc", "cpp": "c++", "java": "javac", "rust": "rustc", "js": "node"}
 LOOP = """
     import os, sys
     for line in sys.stdin:
@@ -30,18 +31,15 @@ def write(here, ready="print('ready')", answer="print(card)", always="sys.stdout
 
 
 def tools_outside_usr(language):
+    tool = need_program(TOOLS[language])
     if language == "rust":
-        home = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
+        home = subprocess.check_output([tool, "--print", "sysroot"], text=True).strip()
     else:
-        home = (
-            Path(shutil.which({"java": "javac", "js": "node"}.get(language, "cc")))
-            .resolve()
-            .parents[1]
-        )
+        home = Path(tool).resolve().parents[1]
     return () if Path(home).is_relative_to("/usr") else ("--sandbox-path", home)
 
 
-@pytest.mark.parametrize("language", ["c", "cpp", "java", "rust", "js"])
+@pytest.mark.parametrize("language", TOOLS)
 def test_each_starter_builds_in_the_sandbox_and_beats_random(here, language):
     here.run("new", "mine", "--lang", language)
     report = here.json("check", "mine", "--hands", 100, *tools_outside_usr(language))

@@ -6,6 +6,7 @@ import pytest
 
 from gwhist_server.cli.organiser import doctor
 from support.arena import QuickServer
+from support.system import need_program
 
 
 def test_redirected_output_is_utf_8_under_any_code_page(here):
@@ -16,6 +17,7 @@ def test_redirected_output_is_utf_8_under_any_code_page(here):
 
 @pytest.mark.parametrize("kind", ["ed25519", "P-521", "P-384", "P-256", "rsa:2048"])
 def test_a_certificate_is_refused_unless_grpc_can_use_it(here, kind):
+    need_program("openssl")
     key = ["ec", "-pkeyopt", f"ec_paramgen_curve:{kind}"] if kind.startswith("P") else [kind]
     make = "openssl req -x509 -nodes -keyout k.pem -out c.pem -subj /CN=localhost -newkey"
     subprocess.run([*make.split(), *key], cwd=here.path, check=True, capture_output=True)

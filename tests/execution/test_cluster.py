@@ -16,6 +16,7 @@ from gwhist_server.execution.cluster import connection
 from support.arena import FIRST_LEGAL, QuickServer, zipped
 from support.cluster import DaskCluster, address_of
 from support.processes import is_gone, wait_for
+from support.system import need_sandbox
 
 # Stops in its first match on a worker that has the variable, and says so there.
 STALLS = """
@@ -63,6 +64,7 @@ def test_a_seeded_tournament_is_the_same_on_two_workers_though_one_is_killed(her
 
 
 def test_submitted_code_goes_only_to_fit_workers_once_and_is_sandboxed_over_tls(here):
+    need_sandbox()
     authority = trustme.CA()
     authority.cert_pem.write_to_path(here.path / "ca.pem")
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(

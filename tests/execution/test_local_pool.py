@@ -21,6 +21,7 @@ from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.player import Entry
 from support.arena import FIRST_LEGAL, zipped
+from support.system import need_sandbox
 from support.wire import answer
 
 RANDOM = Version("random", Source.BUILT_IN)
@@ -44,6 +45,8 @@ def with_pool(tmp_path, work, source=""):
 
 
 def test_a_removed_temporary_folder_is_made_again_and_an_unusable_one_is_an_outage(monkeypatch):
+    need_sandbox()
+
     async def work(pool):
         for spoil in (lambda: None, lambda: shutil.rmtree(scratch)):
             spoil()

@@ -9,6 +9,7 @@ from pathlib import Path
 import gwhist_server
 from gwhist_server.hosting.sandbox import _python_folders
 from support.processes import GWHIST
+from support.system import need_sandbox
 
 BOT = """
 import os, time
@@ -43,6 +44,7 @@ def as_an_ordinary_user():
 
 
 def test_the_sandbox_hides_and_limits_for_an_ordinary_user():
+    need_sandbox()
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
         os.chmod(folder, 0o777)
         Path(folder, "pry.py").write_text(BOT.format(data=f"{folder}/gwhist-data"))

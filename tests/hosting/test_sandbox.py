@@ -9,6 +9,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.game_pb2 import FAULT_KIND_CRASH, FAULT_KIND_ERROR
 from support.arena import FIRST_LEGAL, Server
 from support.processes import ROOT, is_gone, wait_for
+from support.system import need_sandbox
 
 PRY = """
 import glob, os, socket, sys
@@ -46,6 +47,7 @@ pytestmark = pytest.mark.xdist_group("sandbox")
 
 @pytest.fixture(scope="module")
 def server(shared):
+    need_sandbox()
     server = Server(shared, settings=LIMITS)
     server.token = server.team("a")
     return server

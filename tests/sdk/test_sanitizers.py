@@ -6,6 +6,7 @@ import sys
 import sysconfig
 
 from support.processes import ROOT
+from support.system import need_extension_tools
 
 RUN = """
 import importlib.util, sys, gwhist, pytest
@@ -16,6 +17,7 @@ sys.exit(pytest.main(["--noconftest", "-qs", "-k", "compiled", "tests/sdk/test_s
 
 
 def test_the_solver_is_clean_under_the_sanitizers(tmp_path):
+    need_extension_tools()
     strict = "-std=c99", "-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror"
     checks = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     library, source = tmp_path / "solver.so", ROOT / "client_sdk/gwhist/_solver_c.c"

@@ -6,14 +6,23 @@ from functools import cache
 
 import pytest
 
-from gwhist import DECK, Card, Suit, _solver, _solver_c, _solver_py
+from gwhist import DECK, Card, Suit, _solver, _solver_py
 from gwhist.solver import best_card, card_values, solve, solve_many
 from support.oracles import oracle
+from support.system import need_compiled_solver
 
 
-@pytest.fixture(params=[_solver_c, _solver_py], ids=["compiled", "python"])
+def compiled_search():
+    need_compiled_solver()
+    from gwhist import _solver_c
+
+    return _solver_c
+
+
+@pytest.fixture(params=["compiled", "python"])
 def either_search(request, monkeypatch):
-    monkeypatch.setattr(_solver, "search", request.param)
+    search = compiled_search() if request.param == "compiled" else _solver_py
+    monkeypatch.setattr(_solver, "search", search)
 
 
 def cards(text):
@@ -85,7 +94,7 @@ def test_the_two_searches_agree_on_long_hands(monkeypatch):
     def answers():
         return solve_many(positions), [(best_card(*p), card_values(*p)) for p in positions[:30]]
 
-    assert _solver.search is _solver_c
+    assert _solver.search is compiled_search()
     compiled = answers()
     monkeypatch.setattr(_solver, "search", _solver_py)
     assert answers() == compiled
@@ -99,17 +108,17 @@ def test_threads_get_the_same_answers(either_search):
 
 
 def test_the_compiled_search_raises_on_any_bad_argument():
-    thirteen = (1 << 13) - 1
+    search, thirteen = compiled_search(), (1 << 13) - 1
     for arguments in [
         *((), (1, 2), ("1", 2, 0), (1.0, 2, 0), (None, 2, 0), (1, 2, 0, 1, 1)),
         *((-1, 2, 0), (1, -2, 0), (1 << 52, 1, 0), (1 << 64, 1, 0), (1, 1, 0), (3, 4, 0)),
         *((1, 2, 4), (1, 2, -1), (1, 2, 1 << 40), (2 * thirteen + 1, 2 * thirteen + 1 << 14, 0)),
     ]:
-        for call, more in ((_solver_c.tricks, ()), (_solver_c.takes, (1,))):
+        for call, more in ((search.tricks, ()), (search.takes, (1,))):
             with pytest.raises((TypeError, ValueError, OverflowError)):
                 call(*arguments, *more)
     needs = -(2**31), 0, 13, 14, 2**31 - 1
-    found = [_solver_c.takes(thirteen, thirteen << 13, 0, need) for need in needs]
+    found = [search.takes(thirteen, thirteen << 13, 0, need) for need in needs]
     assert found == [True, True, True, False, False]
 
 

@@ -23,6 +23,7 @@ from gwhist_server.rpc.private import on_a_thread
 from gwhist_server.rpc.serving import serving
 from gwhist_server.web.supervisor import running_site
 from support.processes import GWHIST, captured_log, wait_for
+from support.system import need_sandbox
 
 FIRST_LEGAL = (
     "from gwhist import Bot\nclass B(Bot):\n    def play(self, obs):\n        return obs.legal[0]\n"
@@ -41,6 +42,8 @@ class Server:
     """In a process of its own, for tests that signal it, or give it another environment."""
 
     def __init__(self, workplace, *options, settings="", command=GWHIST):
+        if command != GWHIST:
+            need_sandbox()  # It may have mounts of its own, which take the same rights.
         self.workplace, self.options, self.port, self.command = workplace, options, 0, command
         self.data = workplace.path / "gwhist-data"
         workplace.write("gwhist-data/settings.toml", settings)
@@ -79,6 +82,8 @@ class Server:
         return ["--server", self.address, "--token", token]
 
     def submit(self, token, name, files=None):
+        if "--no-sandbox" not in self.options:
+            need_sandbox()
         data = files if isinstance(files, bytes) else zipped(files or {"bot.py": FIRST_LEGAL})
         return self.client(token).SubmitBot(iter([pb.SubmitBotRequest(name=name, chunk=data)]))
 

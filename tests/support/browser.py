@@ -1,11 +1,12 @@
 """The system's Chromium, watched for errors and for requests that leave the site."""
 
 import re
-import shutil
 from contextlib import contextmanager
 
 import httpx
 from playwright.sync_api import expect, sync_playwright
+
+from support.system import need_program
 
 _PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"  # The quickest first.
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -16,8 +17,7 @@ expect.set_options(timeout=60_000)
 
 @contextmanager
 def chromium():
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-    assert program, "the browser tests need Chromium, as in `apt install chromium`"
+    program = need_program(*_PROGRAMS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_QUIET)
 

@@ -2,11 +2,11 @@
 
 import itertools
 import json
-import shutil
 import socket
 from contextlib import contextmanager
 
 from support.processes import free_port, wait_for
+from support.system import need_program
 
 RIGHT_ARROW, ENTER = "\ue014", "\ue007"
 
@@ -50,8 +50,7 @@ class Firefox:
 
 @contextmanager
 def firefox(workplace):
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    assert program, "the browser tests need Firefox, as in `apt install firefox-esr`"
+    program = need_program("firefox-esr", "firefox")
     port, profile = free_port(), workplace.path / "profile"
     workplace.write("profile/user.js", f'user_pref("marionette.port", {port});')
     options = "--headless", "--marionette", "--no-remote", "--profile", profile

@@ -12,20 +12,19 @@ from pathlib import Path
 import psycopg
 
 from support.processes import free_port, wait_for
+from support.system import need_program
 
 PASSWORD = "s3cret-w0rd"
 
 
 def _program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
-    found = debian[-1] if debian else shutil.which(name)
-    assert found, "these tests need a PostgreSQL server: apt install postgresql"
-    return str(found)
+    return need_program(*map(str, debian[-1:]), name)
 
 
 class PostgresServer:
     def __init__(self, *, durable=False):
-        self.port, self._durable = free_port(), durable
+        initdb, self.port, self._durable = _program("initdb"), free_port(), durable
         self._folder = Path(tempfile.mkdtemp(prefix="postgres-"))
         # It refuses to run as root.
         self._how = {"cwd": self._folder, "user": "nobody" if os.geteuid() == 0 else None}
@@ -33,9 +32,7 @@ class PostgresServer:
             shutil.chown(self._folder, "nobody")
         (self._folder / "password").write_text(PASSWORD)
         options = "-D data -U arena -A scram-sha-256 --pwfile password -E UTF8 --no-locale -N"
-        subprocess.run(
-            [_program("initdb"), *options.split()], check=True, capture_output=True, **self._how
-        )
+        subprocess.run([initdb, *options.split()], check=True, capture_output=True, **self._how)
         self.start()
 
     def start(self):

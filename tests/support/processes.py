@@ -28,9 +28,11 @@ import psutil
 
 from gwhist_server.cli.app import run_command
 from support.in_process import matches_in_process
+from support.system import need_program, need_sandbox
 
 ROOT = Path(__file__).parents[2]
 GWHIST = [str(Path(sys.executable).with_name("gwhist"))]
+NODE_BOT = ROOT / "bots" / "examples" / "node"
 
 
 def wait_for(condition, timeout=90):
@@ -63,6 +65,14 @@ def captured_log(stream, level):
         yield
     finally:
         logger.removeHandler(handler)
+
+
+def _need_what_it_takes(arguments):
+    """Skips the test if this machine cannot run the command as it is meant."""
+    if str(NODE_BOT) in arguments:
+        need_program("node")
+    if "--sandbox" in arguments or (arguments[:1] == ["check"] and "--no-sandbox" not in arguments):
+        need_sandbox()
 
 
 def _run_here(arguments, typed, *, with_log):
@@ -117,12 +127,15 @@ class Workplace:
     def run(self, *arguments, status=0, env=None, input="", process=False, shows_traceback=False):
         """In this process, which is much quicker, unless the test needs one of its own."""
         arguments, env = list(map(str, arguments)), self.env | (env or {})
+        _need_what_it_takes(arguments)
         if process:
             options = {"capture_output": True, "text": True, "input": input}
             result = subprocess.run([*GWHIST, *arguments], cwd=self.path, env=env, **options)
         else:
             with self.entered(env):
                 result = _run_here(arguments, input, with_log=not self.servers)
+        if "bubblewrap" in result.stdout + result.stderr:
+            need_sandbox()
         assert result.returncode == status, result.stdout + result.stderr
         if status == 0:
             assert ("Traceback" in result.stderr) == shows_traceback, result.stderr
@@ -147,10 +160,12 @@ class Workplace:
         return result.stderr
 
     def start(self, *arguments, command=GWHIST, env=None):
+        arguments = list(map(str, arguments))
+        _need_what_it_takes(arguments)
         log = self.path / f"process-{len(self._started)}.log"
         with log.open("w") as file:
             process = subprocess.Popen(
-                [*command, *map(str, arguments)],
+                [*command, *arguments],
                 cwd=self.path,
                 env=self.env | (env or {}),
                 stdout=file,

@@ -1,7 +1,6 @@
 """The site under a path prefix, through the nginx file of docs/deployment.md."""
 
 import re
-import shutil
 
 import httpx
 import trustme
@@ -11,6 +10,7 @@ from support.arena import FIRST_LEGAL, QuickServer
 from support.browser import chromium, watched_page
 from support.docs import code_in
 from support.processes import free_port, wait_for
+from support.system import need_program, need_sandbox
 
 MAIN = """daemon off; master_process off; pid nginx.pid; events {{}}
 http {{ access_log off; {folders} server {{
@@ -19,6 +19,8 @@ listen 127.0.0.1:{port} ssl; ssl_certificate both.pem; ssl_certificate_key both.
 
 
 def test_every_journey_stays_under_the_prefix(here):
+    need_sandbox()
+    nginx = need_program("nginx", "/usr/sbin/nginx")
     issued = trustme.CA().issue_cert("127.0.0.1")
     issued.private_key_and_cert_chain_pem.write_to_path(pem := here.path / "both.pem")
     server = QuickServer(here, "--web", "127.0.0.1:0", "--tls-cert", pem, "--tls-key", pem)
@@ -28,7 +30,6 @@ def test_every_journey_stays_under_the_prefix(here):
     folders, port = "".join(f"{kind}_temp_path {kind};" for kind in kinds), free_port()
     location = location.replace("https://127.0.0.1:7421", server.site)
     here.write("nginx.conf", MAIN.format(folders=folders, port=port, location=location))
-    nginx = shutil.which("nginx") or "/usr/sbin/nginx"
     process = here.start("-p", here.path, "-c", "nginx.conf", "-e", "stderr", command=[nginx])
     wait_for(lambda: (here.path / "nginx.pid").exists() or process.poll())
     home = f"https://127.0.0.1:{port}/whist/"
