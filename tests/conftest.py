@@ -1,3 +1,4 @@
+import gc
 import inspect
 import os
 from contextlib import closing
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 os.environ["GRPC_VERBOSITY"] = "NONE"
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, on cores that other tests need.
+gc.set_threshold(50_000)  # As in the command itself.
 pytest.register_assert_rewrite("support")
 
 from support.postgres import PostgresServer  # noqa: E402
@@ -54,6 +56,21 @@ def pytest_pyfunc_call(pyfuncitem):
     given = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
     in_virtual_time(test(**given))
     return True
+
+
+def pytest_collection_modifyitems(items):
+    """The longest go first and those that start nothing last, so that all workers end together."""
+    marks = "long", "xdist_group"
+    items.sort(
+        key=lambda test: (
+            *(not test.get_closest_marker(mark) for mark in marks),
+            "here" not in test.fixturenames,
+        )
+    )
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_addoption(parser):

@@ -35,6 +35,13 @@ def watched_page(browser, home, expected=None, **options):
     assert [one for one in problems if not (expected and expected in one)] == []
 
 
+def hurry_timers(page, times):
+    """From the next page that it loads."""
+    page.add_init_script(
+        f"{{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms / {times}); }}"
+    )
+
+
 def sign_in(page, token):
     page.goto("/team")
     page.get_by_label("token").fill(token)

@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import os
+import signal
 import socket
 from contextlib import contextmanager
 
@@ -9,6 +11,17 @@ from support.processes import free_port, wait_for
 from support.system import need_program
 
 RIGHT_ARROW, ENTER = "\ue014", "\ue007"
+# Fewer processes, and nothing prepared for tabs that will never be opened.
+_PREFERENCES = {
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "fission.autostart": False,
+    "media.rdd-process.enabled": False,
+    "network.process.enabled": False,
+    "ui.prefersReducedMotion": 1,
+}
 
 
 class Firefox:
@@ -52,7 +65,9 @@ class Firefox:
 def firefox(workplace):
     program = need_program("firefox-esr", "firefox")
     port, profile = free_port(), workplace.path / "profile"
-    workplace.write("profile/user.js", f'user_pref("marionette.port", {port});')
+    preferences = (_PREFERENCES | {"marionette.port": port}).items()
+    lines = (f'user_pref("{name}", {json.dumps(value)});' for name, value in preferences)
+    workplace.write("profile/user.js", "\n".join(lines))
     options = "--headless", "--marionette", "--no-remote", "--profile", profile
     process = workplace.start(*options, command=[program], env={"HOME": str(profile)})
     wait_for(lambda: "Listening on port" in process.printed())
@@ -60,5 +75,5 @@ def firefox(workplace):
         try:
             yield Firefox(stream)
         finally:
-            process.terminate()
+            os.killpg(process.pid, signal.SIGKILL)
             process.wait()

@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 
 from gwhist.v1 import arena_pb2 as pb
 from support.arena import FIRST_LEGAL, Server
-from support.browser import Visitor, chromium, sign_in, upload, watched_page
+from support.browser import Visitor, chromium, hurry_timers, sign_in, upload, watched_page
 from support.processes import free_port, wait_for
 
-pytestmark = pytest.mark.xdist_group("course in a browser")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("course in a browser")]
 
 LONG = "W" * 32
 FAULTY = FIRST_LEGAL.replace("return", "assert obs.hand_number < 4, obs.hand_number * 111; return")
@@ -149,7 +149,7 @@ def test_the_stage_reveals_one_step_at_a_time_and_only_to_the_organiser(page, se
     assert winner not in page.inner_text("main")
 
 
-def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server):
+def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server, shared):
     sign_in(page, server.boss)
     page.goto("/organiser")
     expect(page.locator("#not-entered")).to_contain_text("Idle")
@@ -176,9 +176,13 @@ def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server):
     page.get_by_label("Cycles").fill("1000")
     click(page, "Start")
     expect(page.locator("#done")).to_contain_text("has started")
-    page.once("dialog", lambda question: question.dismiss())
+    questions, posts = [], []
+    page.on("request", lambda sent: sent.method == "POST" and posts.append(sent.url))
+    page.once("dialog", lambda question: (questions.append(question.message), question.dismiss()))
     click(page, "Cancel")
-    expect(page.locator("#done")).to_contain_text("has started")
+    assert len(questions) == 1 and "for good?" in questions[0]
+    page.goto("/organiser")
+    assert posts == [] and shared.json("tournaments")[0]["state"] == "unfinished"
     page.on("dialog", lambda question: question.accept())
     click(page, "Cancel")
     expect(page.locator("#done")).to_contain_text("is cancelled")
@@ -245,6 +249,7 @@ def test_a_restart_is_shown_on_a_live_page_and_signs_nobody_out(page, server, sh
     settings = "gwhist-data/settings.toml"
     shared.write(settings, 'results = "teams"')
     wait_for(lambda: Visitor(server.site).get("/").status_code == 401)
+    hurry_timers(page, 20)
     page.goto("/tournaments/1")
     page.get_by_label("token").fill(server.token)
     page.keyboard.press("Enter")

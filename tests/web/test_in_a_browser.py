@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from gwhist import Card, Game
 from gwhist.deduce import known_cards
-from support.arena import FIRST_LEGAL, Server
-from support.browser import chromium, sign_in, upload, watched_page
+from support.arena import FIRST_LEGAL, QuickServer
+from support.browser import chromium, hurry_timers, sign_in, upload, watched_page
 
-pytestmark = pytest.mark.xdist_group("browser")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("browser")]
 
 MARKUP = "<img src=x onerror=alert(1)></script>"
 NOISY = f"print({MARKUP!r})\n{FIRST_LEGAL}".replace(
@@ -19,7 +19,7 @@ NOISY = f"print({MARKUP!r})\n{FIRST_LEGAL}".replace(
 
 @pytest.fixture(scope="module")
 def server(shared):
-    server = Server(shared, "--web", "127.0.0.1:0")
+    server = QuickServer(shared, "--web", "127.0.0.1:0")
     server.token = server.team(MARKUP)
     server.submit(server.token, "noisy", {"bot.py": NOISY})
     server.finish(server.begin("greedy", "random", hands=120, seed="1"))
@@ -112,7 +112,9 @@ def test_a_mistake_is_marked_with_the_better_cards_and_has_a_link(page, server, 
 
 
 def test_a_tournament_updates_without_reloading(page, server):
-    tournament = server.begin("greedy", "random", hands=1, cycles=1000)
+    # Each match starts a process for `noisy`, so this cannot end before the test does.
+    tournament = server.begin("noisy", "random", hands=1, cycles=1000)
+    hurry_timers(page, 5)
     page.goto(f"/tournaments/{tournament}")
     page.evaluate("window.sameDocument = true")
     page.locator(".crosstable a").first.focus()
@@ -138,7 +140,7 @@ def test_a_team_uploads_practises_and_reads_its_logs(page, server):
 
 
 def test_a_whole_hand_by_clicking_and_by_keyboard(page):
-    page.add_init_script("{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms / 40); }")
+    hurry_timers(page, 40)
     page.goto("/play")
     page.get_by_role("button", name="Deal").click()
     playable = page.locator(".hand button:enabled").last

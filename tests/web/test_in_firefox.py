@@ -1,11 +1,14 @@
-from support.arena import FIRST_LEGAL, Server
+import pytest
+
+from support.arena import FIRST_LEGAL, QuickServer
 from support.firefox import ENTER, RIGHT_ARROW, firefox
 from support.system import need_sandbox
 
 
+@pytest.mark.long
 def test_the_main_journeys(here):
     need_sandbox()
-    server = Server(here, "--web", "127.0.0.1:0")
+    server = QuickServer(here, "--web", "127.0.0.1:0")
     server.finish(server.begin("greedy", "random", hands=10))
     here.write("ace.py", FIRST_LEGAL)
     with firefox(here) as browser:

@@ -9,7 +9,7 @@ import trustme
 
 from gwhist import Card
 from gwhist.v1 import arena_pb2 as pb
-from support.arena import FIRST_LEGAL, Server, zipped
+from support.arena import FIRST_LEGAL, QuickServer, Server, zipped
 from support.browser import Visitor
 from support.processes import free_port, wait_for
 
@@ -26,7 +26,7 @@ RESULTS = [
 
 @pytest.fixture(scope="module")
 def server(shared):
-    server = Server(shared, *WEB, settings="web_games = 2\nupload_mb = 1")
+    server = QuickServer(shared, *WEB, settings="web_games = 2\nupload_mb = 1")
     server.empty_home = Visitor(server.site).get("/").text
     server.tokens = [server.team(name) for name in "ab"]
     server.submit(server.tokens[0], "mine", {"bot.py": "print('my secret')\n" + FIRST_LEGAL})

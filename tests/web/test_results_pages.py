@@ -6,17 +6,24 @@ import re
 import pytest
 
 from gwhist_server.web.wording import sentence
-from support.arena import FIRST_LEGAL, Server
+from support.arena import FIRST_LEGAL, QuickServer
 from support.browser import Visitor
 from support.processes import wait_for
 
 pytestmark = pytest.mark.xdist_group("results pages")
 
+STALLS = f"""import time
+{FIRST_LEGAL}
+    def on_match_start(self, match):
+        if match.opponent == "random":
+            self.play = lambda obs: time.sleep(600)
+"""
+
 
 @pytest.fixture(scope="module")
 def server(shared):
     """The two versions of `mine` share no opponent. Tournament 4 is under free rules."""
-    server = Server(shared, "--web", "127.0.0.1:0", settings="wait_s = 1")
+    server = QuickServer(shared, "--web", "127.0.0.1:0", "--jobs", 2, settings="wait_s = 1")
     server.token = server.team("a")
     server.submit(server.token, "mine")
     server.finish(server.begin("mine", "random"))
@@ -64,7 +71,11 @@ def test_a_walkover_is_called_one(server, shared, text):
 def test_an_older_tournament_that_runs_stays_in_view_and_its_report_stands_still(
     server, shared, text
 ):
-    running = server.begin("greedy", "random", hands=1, cycles=1000)
+    # It holds one of the two slots for good, and the other matches pass it.
+    shared.write("stalls.py", STALLS)
+    field = "stalls.py", "greedy", "random"
+    running = shared.json("tournament", *field, "--hands", 1, "--bank-s", 600, "--detach")["id"]
+    wait_for(lambda: len(server.matches(tournament=running)) == 2)
     server.finish(server.begin("counter", "random", hands=1))
     assert f'href="/tournaments/{running}"' in text("/")
     shared.run("report", running, "-o", "report", "--review", 0, process=True)
