@@ -11,7 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.referee_pb2 import Hello, PlayRequest
 from gwhist.v1.referee_pb2_grpc import RefereeServiceStub
-from gwhist_server.rpc.arena_service import SERVICE
+from gwhist_server.rpc.client import SERVICE
 from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
 
 pytestmark = pytest.mark.xdist_group("access")

@@ -9,8 +9,8 @@ import pytest
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.execution.local_pool import LocalPool
 from gwhist_server.model.errors import Outage
+from gwhist_server.model.times import stored_time
 from gwhist_server.store import teams, tournaments
-from gwhist_server.store.database import stored_time
 from gwhist_server.store.schema import entry_changes
 from gwhist_server.store.sqlite import SQLite
 from support.arena import FIRST_LEGAL, QuickServer, status_of
@@ -149,7 +149,7 @@ def test_a_tournament_goes_on_after_an_outage_that_stopped_a_correction(here, mo
 
     with monkeypatch.context() as stalled:
         stalled.setattr(LocalPool, "can_start", lambda *_: False)
-        stalled.setattr(teams, "set_disqualified", fail_twice)
+        stalled.setattr(teams, "change", fail_twice)
         playing = server.begin("ace", "random")
         here.refused("team", "disqualify", "Blue", "--reason", "copied", status=1)
     assert len(server.finish(playing)) == 1

@@ -12,9 +12,12 @@ from datetime import UTC, datetime
 import httpx
 import pytest
 
+from gwhist._internal.channel import Access, bearer
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.arena import new_tournament, submissions
-from gwhist_server.arena.submissions import GRACE_S
+from gwhist.v1.arena_pb2_grpc import ArenaServiceStub
+from gwhist_server.api import new_tournament
+from gwhist_server.api.uploads import GRACE_S
+from gwhist_server.arena import submissions
 from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE
 from support.arena import FIRST_LEGAL, QuickServer, status_of, zipped
 from support.browser import Visitor
@@ -58,9 +61,14 @@ class Gate:
         self._file.touch()
 
 
+def begin_upload(server, token, requests):
+    stub = ArenaServiceStub(Access(server.address).open_channel())
+    return stub.SubmitBot.future(requests, metadata=bearer(token))
+
+
 def send(server, token, name, files):
     request = pb.SubmitBotRequest(name=name, chunk=zipped(files))
-    return server.client(token).SubmitBot.future(iter([request]))
+    return begin_upload(server, token, iter([request]))
 
 
 def send_slowly(server, token, go_on):
@@ -69,7 +77,7 @@ def send_slowly(server, token, go_on):
         go_on.wait()
         yield pb.SubmitBotRequest(chunk=zipped({"bot.py": "# slow\n" + FIRST_LEGAL}))
 
-    call = server.client(token).SubmitBot.future(requests())
+    call = begin_upload(server, token, requests())
     wait_for(lambda: list(server.data.glob("inbox/*/upload.zip")))
     return call
 
@@ -111,7 +119,7 @@ def test_an_upload_begun_in_time_has_the_grace_to_arrive(here, clock, late_s, st
 def test_on_the_site_too_it_is_the_beginning_that_counts_and_uploads_queue(here, clock):
     server, gate = open_arena(here, "--web", "127.0.0.1:0"), Gate(here)
     visitor = Visitor(server.site).sign_in(server.team("a"))
-    fields = {"proof": visitor.csrf_token(), "name": "mine"}
+    fields = {"csrf_token": visitor.csrf_token(), "name": "mine"}
     fix = httpx.Request("POST", "/", data=fields, files={"file": ("fix.py", FIRST_LEGAL)})
 
     def slow_body():
@@ -236,5 +244,5 @@ def test_an_upload_gives_way_to_a_later_rollback_or_withdrawal(here, held, comma
 
 
 def test_purging_an_earlier_team_of_its_name_leaves_an_upload_alone(held):
-    held.organiser.RemoveTeam(pb.RemoveTeamRequest(name="Blue", purge=True))
+    held.organiser.RemoveTeam(pb.RemoveTeamRequest(name="Blue", purge=True, removed_only=True))
     assert held.release().is_new

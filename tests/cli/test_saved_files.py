@@ -18,7 +18,7 @@ def test_settings(tmp_path, deadline):
     text = f'\ufeffWait-S = 5\r\n\r\nJOBS = 3\r\ntls_key = "k.pem"\r\ndeadline = {deadline}\r\n'
     settings = load_settings(saved(tmp_path, text), jobs=4, wait_s=None)
     assert (settings.wait_s, settings.jobs, settings.tls_key) == (5, 4, tmp_path / "k.pem")
-    assert settings.closes_at == datetime(2030, 1, 31, 23, tzinfo=UTC)
+    assert settings.deadline_with("") == datetime(2030, 1, 31, 23, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,9 @@ def main(folder):
         found = {
             "keys": {one: sorted(surface.keys_in(here.json(*one.split()))) for one in ACTIONS},
             "flags": surface.flags(lambda *words: here.run(*words, env={"COLUMNS": "300"}).stdout),
-            "routes": surface.routes(build_app(SiteConfig("", 0, "", "", None, None, Limits(), 0))),
+            "routes": surface.routes(
+                build_app(SiteConfig("", 0, "", "", "", None, None, Limits(), 0))
+            ),
             "sdk": surface.sdk(),
         }
         found["built_ins"] = {n: built_in_digest(n) for n in found["sdk"]["gwhist_bots.BUILT_INS"]}

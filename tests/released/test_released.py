@@ -78,7 +78,7 @@ def test_the_released_flags_remain(here):
 
 
 def test_the_released_routes_remain():
-    app = build_app(SiteConfig("", 0, "", "", None, None, Limits(), 0))
+    app = build_app(SiteConfig("", 0, "", "", "", None, None, Limits(), 0))
     assert set(SURFACE["routes"]) <= set(surface.routes(app))
 
 

@@ -3,10 +3,10 @@
 import math
 from contextlib import suppress
 
-import grpc
 import psutil
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.model.errors import ArenaError
 from support.arena import Server
 from support.cluster import DaskCluster
 from support.processes import wait_for
@@ -87,7 +87,7 @@ class World:
 
     def played(self):
         """0 while the arena cannot say."""
-        with suppress(grpc.RpcError):
+        with suppress(ArenaError):
             listed = self.server.organiser.ListTournaments(pb.ListTournamentsRequest())
             return next(one.matches_done for one in listed.tournaments if one.id == self.tournament)
         return 0

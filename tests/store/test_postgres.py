@@ -7,7 +7,7 @@ import pytest
 
 from gwhist_server.model.errors import ArenaError, BadInput, Outage
 from gwhist_server.scheduling import outages
-from gwhist_server.store import facts
+from gwhist_server.store import state
 from gwhist_server.store.postgres import Postgres
 from support.arena import QuickServer, Server
 from support.postgres import PASSWORD
@@ -78,7 +78,7 @@ def test_an_arena_that_lost_its_claim_writes_nothing_until_it_has_it_back(postgr
             second.claim()
             for expected in ("cannot be used", "another arena", "another arena"):
                 with pytest.raises(Outage, match=expected), first.write() as db:
-                    facts.put(db, "writer", "first")
+                    state.put(db, "writer", "first")
 
         def is_back():
             with suppress(Outage):
@@ -86,9 +86,9 @@ def test_an_arena_that_lost_its_claim_writes_nothing_until_it_has_it_back(postgr
 
         wait_for(is_back)
         with first.read() as db:
-            assert facts.get(db, "writer") == ""
+            assert state.get(db, "writer") == ""
         with pytest.raises(BadInput, match="NUL"), first.write() as db:
-            facts.put(db, "writer", "\0")
+            state.put(db, "writer", "\0")
 
 
 def test_a_wrong_database_is_explained_without_its_password(here, postgres):

@@ -62,7 +62,7 @@ def test_doctor_reads_every_page_and_nothing_is_written_once_damage_is_seen(here
     assert "is damaged" in database_check(here)["detail"]
     with closing(SQLite(file)) as database:
         with pytest.raises(DatabaseDamaged), database.read() as db:
-            bots.names(db)
+            bots.every(db)
         with pytest.raises(DatabaseDamaged), database.write():
             pass
 

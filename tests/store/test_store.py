@@ -14,7 +14,7 @@ from sqlalchemy import text
 
 from gwhist.v1.referee_pb2 import Hello
 from gwhist_server.arena import remote
-from gwhist_server.arena.access import LOCAL_ORGANISER
+from gwhist_server.arena.access import Caller
 from gwhist_server.arena.quotas import Quotas
 from gwhist_server.arena.scheduler_store import SchedulerStore
 from gwhist_server.arena.settings import Settings
@@ -25,7 +25,7 @@ from gwhist_server.model.match import Match, MatchKind
 from gwhist_server.model.record import Fault, Hand, Outcome, Record
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Source
-from gwhist_server.store import bots, bundles, counting, facts, matches, schema, teams, tournaments
+from gwhist_server.store import bots, bundles, counting, matches, schema, state, teams, tournaments
 from gwhist_server.store.database import REVISIONS, migrate
 from gwhist_server.store.postgres import Postgres
 from gwhist_server.store.sqlite import SQLite
@@ -53,7 +53,7 @@ def database(opener):
 
 
 def versions(db, names, source=Source.PATH, bundle="", team_id=None):
-    return tuple(bots.add_version(db, name, "1", source, bundle, team_id) for name in names)
+    return tuple(bots.add_version(db, name, "1", source, team_id, bundle) for name in names)
 
 
 def add(db, hands, key=b"k" * 32, names="ab", **details):
@@ -83,7 +83,7 @@ def test_the_migrations_make_the_schema(opener):
     config = Config()
     config.set_main_option("script_location", "gwhist_server.store:migrations")
     found = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-    assert tuple(reversed(found)) == REVISIONS
+    assert found[::-1] == REVISIONS
 
 
 def test_a_new_database_can_be_migrated_later(database):
@@ -97,20 +97,20 @@ def test_processes_that_open_and_write_at_once_take_turns(opener):
         database.upgrade()
         for _ in range(20):
             with database.write() as db:
-                facts.put(db, "count", str(int(facts.get(db, "count") or 0) + 1))
+                state.put(db, "count", str(int(state.get(db, "count") or 0) + 1))
 
     with ThreadPoolExecutor() as threads:
         list(threads.map(count, [opener() for _ in range(4)]))
     with opener().read() as db:
-        assert facts.get(db, "count") == "80"
+        assert state.get(db, "count") == "80"
 
 
 def test_a_reader_keeps_one_view_while_others_write(database):
     with database.read() as reader:
-        assert bots.names(reader) == []
+        assert bots.every(reader) == []
         with database.write() as db:
             add(db, [Hand(b"", 0)])
-        assert bots.names(reader) == []
+        assert bots.every(reader) == []
 
 
 def test_a_result_that_is_stored_again_counts_once(database):
@@ -155,8 +155,8 @@ def test_voiding_and_teams_and_bundles(database, tmp_path):
         matches.add(
             db, Match(field, Format(), MatchKind.TOURNAMENT, None, tournament.id, 0), record
         )
-        assert len(list(matches.official_results(db, "standard", 0))) == 1
-        tournaments.set_state(db, tournament.id, "voided")
+        assert len(list(matches.official("standard", db, 0))) == 1
+        tournaments.change(db, tournament, state="voided")
         counting.recount_tournament(db, tournament.id)
     database.copy_to(tmp_path / "copy.db")
     with closing(SQLite(tmp_path / "copy.db")) as copy:
@@ -166,8 +166,8 @@ def test_voiding_and_teams_and_bundles(database, tmp_path):
                 assert b"".join(bundles.chunks(one, "digest")) == data
                 assert bundles.bytes_of_team(db, team.id) == len(data)
                 assert tournaments.field_of(db, tournament.id) == list(field)
-                assert not list(matches.official_results(db, "standard", 0))
-                assert len(list(matches.tournament_results(db, tournament.id, 0))) == 1
+                assert not list(matches.official("standard", db, 0))
+                assert len(list(matches.of_tournament(tournament.id, db, 0))) == 1
 
 
 def test_a_record_comes_back_whole_and_is_small(database):
@@ -198,7 +198,7 @@ def test_a_failed_transaction_leaves_nothing(database):
         add(db, [Hand(b"", 0)])
         raise ZeroDivisionError
     with database.read() as db:
-        assert matches.newest(db, limit=1) == bots.names(db) == []
+        assert matches.newest(db, limit=1) == bots.every(db) == []
 
 
 def test_newer_data_is_refused_and_untouched(database, opener, tmp_path):
@@ -213,29 +213,32 @@ def test_newer_data_is_refused_and_untouched(database, opener, tmp_path):
         assert db.scalar(text("SELECT version_num FROM alembic_version")) == "v999"
 
 
-def test_the_snapshot_changes_with_the_versions(database):
+def test_the_epoch_changes_with_every_bot_version_and_team(database):
     with database.write() as db:
-        seen = [bots.snapshot(db)]
-        first = bots.add_version(db, "a", "1", Source.SUBMITTED, "", None)
+        team_id = teams.add(db, "red", "hash")
+        first = bots.add_version(db, "a", "1", Source.SUBMITTED, team_id)
+        seen = [state.get(db, state.BOTS_EPOCH)]
         for change in (
-            lambda: bots.enter(db, first, Source.SUBMITTED, None),
-            lambda: bots.add_version(db, "a", "2", Source.SUBMITTED, "", None),
-            lambda: bots.make_current(db, bots.versions_of(db, "a")[-1]),
-            lambda: bots.withdraw(db, first),
+            lambda: bots.enter(db, first),
+            lambda: bots.add_version(db, "a", "2", Source.SUBMITTED, team_id),
+            lambda: bots.withdraw(db, first.bot_id),
+            lambda: teams.change(db, team_id, disqualified=True),
         ):
             change()
-            seen.append(bots.snapshot(db))
-        assert len(set(seen)) == 5 and bots.snapshot(db) == seen[-1]
+            seen.append(state.get(db, state.BOTS_EPOCH))
+        assert len(set(seen)) == 5
 
 
 def test_a_new_version_reads_no_more_rows_for_a_bot_that_has_many(database, monkeypatch):
     made, real = [], bots.Version
-    monkeypatch.setattr(bots, "Version", lambda *row: made.append(row) or real(*row))
+    monkeypatch.setattr(bots, "Version", lambda **row: made.append(row) or real(**row))
     arena = SimpleNamespace(settings=Settings(), quotas=Quotas(Settings()))
     rows_read = []
     with database.write() as db:
         for label in range(20):
             made.clear()
-            remote._register(arena, db, LOCAL_ORGANISER, Hello(name="far", version=str(label)))
+            remote._register(
+                db, arena, Caller(is_organiser=True), Hello(name="far", version=str(label))
+            )
             rows_read.append(len(made))
     assert rows_read[-1] == rows_read[1]

@@ -6,11 +6,13 @@ import logging
 import re
 import signal
 import zipfile
+from collections.abc import Iterator
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from unittest import mock
 
 import grpc
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from gwhist._internal.channel import Access
@@ -18,6 +20,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.rating_process import RatingProcess, rate_here
 from gwhist_server.arena.settings import load_settings
+from gwhist_server.model.errors import ArenaError
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.private import on_a_thread
 from gwhist_server.rpc.serving import serving
@@ -38,6 +41,10 @@ def zipped(files):
     return buffer.getvalue()
 
 
+def client_for(access):
+    return Client(access.open_channel(), access)
+
+
 class Server:
     """In a process of its own, for tests that signal it, or give it another environment."""
 
@@ -56,7 +63,7 @@ class Server:
         self.address = f"127.0.0.1:{self.port}"
         self.site = "".join(re.findall(r"The site is at (\S+)/", self.printed()))
         local = json.loads((self.data / "serve.json").read_text())
-        self.organiser = Client(Access(local["address"]).open_channel(), local["token"])
+        self.organiser = client_for(Access(local["address"], local["token"]))
 
     def _launch(self, *options):
         self.process = self.workplace.start("serve", *options, command=self.command)
@@ -72,7 +79,7 @@ class Server:
         assert "Traceback" not in self.printed(), self.printed()
 
     def client(self, token):
-        return Client(Access(self.address).open_channel(), token)
+        return client_for(Access(self.address, token))
 
     def team(self, name):
         """Returns its token."""
@@ -155,14 +162,21 @@ class QuickServer(Server):
         assert ("Traceback" in self.printed()) == expect_traceback, self.printed()
 
 
+def refusal_of(call, *arguments, **options):
+    with pytest.raises(ArenaError) as caught:
+        call(*arguments, **options)
+    return caught.value
+
+
 def status_of(call):
     """The status code's name, once the call, streaming or not, has ended."""
     try:
-        result = call()
-        if isinstance(result, grpc.Call):
+        if isinstance(result := call(), Iterator):
             list(result)
     except grpc.RpcError as error:
         return error.code().name
+    except ArenaError as error:
+        return error.status
     return "OK"
 
 

@@ -64,10 +64,10 @@ class Visitor(httpx.Client):
 
     def csrf_token(self):
         page = self.get("/team", follow_redirects=True)
-        return re.search(r'name="proof" value="(\w+)"', page.text)[1]
+        return re.search(r'name="csrf_token" value="(\w+)"', page.text)[1]
 
     def send_form(self, path, files=None, **fields):
-        return self.post(path, data={"proof": self.csrf_token()} | fields, files=files)
+        return self.post(path, data={"csrf_token": self.csrf_token()} | fields, files=files)
 
     def sign_in(self, token):
         assert self.send_form("/team/sign-in", token=token).status_code == 303

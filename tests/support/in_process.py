@@ -68,7 +68,9 @@ def _is_stand_in(build):
     if build.problem or not build.folder.is_dir():
         return False
     files = list(build.folder.iterdir())
-    return [file.name for file in files] == ["bot.py"] and _STAND_IN.fullmatch(files[0].read_bytes())
+    return [file.name for file in files] == ["bot.py"] and _STAND_IN.fullmatch(
+        files[0].read_bytes()
+    )
 
 
 def _hosted_bot(version, build, host):

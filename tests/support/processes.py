@@ -1,6 +1,5 @@
 """Running the command, and waiting on conditions."""
 
-import builtins
 import io
 import json
 import logging
@@ -83,7 +82,6 @@ def _run_here(arguments, typed, *, with_log):
         redirect_stderr(err),
         mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))),
         # A command may load a bot, which adds its folder and becomes the main module.
-        mock.patch.object(builtins, "__import__", builtins.__import__),
         mock.patch.object(sys, "path", sys.path.copy()),
         captured_log(err, logging.WARNING) if with_log else nullcontext(),
     ):

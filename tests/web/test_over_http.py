@@ -126,10 +126,12 @@ def test_a_running_match_is_on_no_page(server, shared):
 
 def test_forms_from_elsewhere_and_oversized_ones_are_refused(server):
     visitor = Visitor(server.site).sign_in(server.tokens[1])
-    stolen = re.search(r'name="proof" value="(\w+)"', Visitor(server.site).get("/team").text)[1]
+    stolen = re.search(r'name="csrf_token" value="(\w+)"', Visitor(server.site).get("/team").text)[
+        1
+    ]
     files = {"file": ("theirs.py", FIRST_LEGAL)}
     for path in ("team/sign-in", "team/sign-out", "team/submit", "team/practice", "play/deal"):
-        for fields in ({}, {"proof": stolen}, {"proof": "é"}):
+        for fields in ({}, {"csrf_token": stolen}, {"csrf_token": "é"}):
             assert visitor.post(f"/{path}", data=fields, files=files).status_code == 403, path
     assert visitor.send_form("/team/submit", {"file": ("a.zip", bytes(2**21))}).status_code == 413
     assert visitor.send_form("/team/practice", bot="x" * 20_000).status_code == 413

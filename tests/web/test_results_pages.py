@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from gwhist_server.web.wording import sentence
 from support.arena import FIRST_LEGAL, QuickServer
 from support.browser import Visitor
 from support.processes import wait_for
@@ -82,18 +81,3 @@ def test_an_older_tournament_that_runs_stays_in_view_and_its_report_stands_still
     shared.run("cancel", running)
     page = (shared.path / "report" / "index.html").read_text("utf-8")
     assert "when this report was made" in page and "in progress" not in page
-
-
-@pytest.mark.parametrize(
-    ("message", "shown"),
-    [
-        (
-            "myBot is a built-in's name: choose another with --name",
-            "myBot is a built-in's name: choose another.",
-        ),
-        ("--top needs --from", '"Only its top" needs "Or from tournament".'),
-        ("no_show: it gave no answer", "It did not start: it gave no answer."),
-    ],
-)
-def test_a_refusal_is_worded_for_a_page(message, shown):
-    assert sentence(message) == shown

@@ -8,7 +8,9 @@ from gwhist_server.model.tournament import State
 from gwhist_server.store import state
 from gwhist_server.store.schema import bots, matches, teams, tournaments, versions
 
-_DISQUALIFIED = select(versions.c.id).join(bots).join(teams).where(teams.c.disqualified)
+_DISQUALIFIED = select(versions.c.id).where(
+    versions.c.bot_id == bots.c.id, bots.c.team_id == teams.c.id, teams.c.disqualified
+)
 
 IN_STANDINGS = and_(
     ~matches.c.voided,

@@ -48,7 +48,7 @@ def erase(db: Connection, team_id: int) -> None:
 def _erase_side(db: Connection, version_ids: list[int], side: int) -> None:
     """What those versions printed or raised, in the matches where they had that side."""
     prefix = ("first", "second")[side]
-    query = select(*matches.c["id", "faults", "note"], *records.c["hands", "reasons"]).join(records)
+    query = select(matches, *records.c["hands", "reasons"]).join_from(matches, records)
     for row in db.execute(query.where(matches.c[f"{prefix}_id"].in_(version_ids))).all():
         faults = [
             f | {"detail": _REMOVED} if f["side"] == side else f for f in json.loads(row.faults)

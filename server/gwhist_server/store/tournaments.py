@@ -41,9 +41,8 @@ def newest(
 
 
 def with_team(db: Connection, team_id: int) -> list[Tournament]:
-    ids = (
-        select(entries.c.tournament_id).join(versions).join(schema.bots).filter_by(team_id=team_id)
-    )
+    own = select(versions.c.id).join(schema.bots).filter_by(team_id=team_id)
+    ids = select(entries.c.tournament_id).where(entries.c.version_id.in_(own))
     return _read(db, _TOURNAMENTS.where(tournaments.c.id.in_(ids)))
 
 
