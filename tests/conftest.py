@@ -15,6 +15,7 @@ pytest.register_assert_rewrite("support")
 from support.postgres import PostgresServer  # noqa: E402
 from support.processes import Workplace  # noqa: E402
 from support.scheduling import in_virtual_time  # noqa: E402
+from support.use_cases import UseCases  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -32,6 +33,11 @@ def here(tmp_path):
     workplace = Workplace(tmp_path)
     yield workplace
     workplace.close()
+
+
+@pytest.fixture
+def api(here):
+    return UseCases(here)
 
 
 @pytest.fixture(scope="module")

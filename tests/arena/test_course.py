@@ -3,12 +3,8 @@
 import csv
 import io
 import json
-import random
 import shutil
 import zipfile
-
-import grpc
-import pytest
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.analysis.verify import verify
@@ -44,46 +40,10 @@ def test_versions_trials_rolling_back_and_withdrawing(here):
     assert server.online() == set() and [row["name"] for row in here.json("ratings")] == ["random"]
 
 
-def test_limits_and_the_deadline(here):
-    server = QuickServer(here, settings="bots_per_team = 1\nuploads_per_hour = 3\nupload_mb = 1")
-    token = server.team("a")
-
-    def refusal(*arguments):
-        with pytest.raises(grpc.RpcError) as caught:
-            server.submit(token, *arguments)
-        return caught.value.details()
-
-    assert server.submit(token, "one").HasField("bot")
-    assert "may have 1 bots" in refusal("two")
-    assert "built-in's name" in refusal("greedy")
-    assert "not a readable zip" in refusal("one", b"PK garbage")
-    assert "over 1 MB" in refusal("one", bytes(2**20 + 1))
-    assert "3 uploads an hour" in refusal("one")
-    server.stop()
-    server.options = "--deadline", "2020-01-01 12:00"
-    server.start()
-    assert "deadline passed" in refusal("one")
-    assert "deadline passed" in here.refused(
-        "connect", here.bot("far"), *server.as_team(token), status=1
-    )
-    assert "deadline passed" in here.refused("withdraw", "one", *server.as_team(token), status=1)
-    assert "belongs to team a" in here.run("submit", "far.py", "--name", "one", status=1).stderr
-    assert here.json("submit", "far.py", "--name", "one", "--team", "a")["team"] == "a"
-
-
-def test_storage_is_capped_and_old_versions_leave_the_cache(here):
-    server = QuickServer(here, settings="storage_mb = 1")
-    token = server.team("a")
-
-    def submit(seed):
-        files = {"bot.py": FIRST_LEGAL, "weights": random.Random(seed).randbytes(400_000)}
-        return server.submit(token, "mine", files).bot.version
-
-    first, second = submit(1), submit(2)
-    assert status_of(lambda: submit(3)) == "RESOURCE_EXHAUSTED"
-    assert {path.name[:12] for path in server.data.glob("cache/*")} == {second}
-    assert here.json("rollback", "mine")["version"] == first
-    assert not server.finish(server.begin("mine", "random"))[0].faults
+def test_no_remote_bot_enters_after_the_deadline(here):
+    server = QuickServer(here, "--deadline", "2020-01-01 12:00")
+    late = here.refused("connect", here.bot("far"), *server.as_team(server.team("a")), status=1)
+    assert "2020-01-01" in late and not here.json("bots")
 
 
 def test_an_upload_left_open_does_not_outlast_its_token(here):

@@ -139,12 +139,12 @@ def test_a_backup_needs_no_room_on_the_arenas_disk(here):
 def test_a_command_waits_for_a_serve_that_is_starting(here):
     folder = DataFolder(here.path / "gwhist-data")
     folder.create()
-    locks = [folder.claim(folder.serve_lock), folder.claim(folder.play_lock)]
-    command = here.start("tournament", "random", "greedy", "--hands", 1)
-    wait_for(lambda: "is starting" in command.printed() or command.poll() is not None)
-    locks[1].close()
-    server = QuickServer(here)
-    assert command.wait() == 0, command.printed()
+    with folder.claim(folder.serve_lock):
+        with folder.claim(folder.play_lock):
+            command = here.start("tournament", "random", "greedy", "--hands", 1)
+            wait_for(lambda: "is starting" in command.printed() or command.poll() is not None)
+        server = QuickServer(here)
+        assert command.wait() == 0, command.printed()
     assert server.metrics()["gwhist_matches_total tournament played"] == 1
 
 

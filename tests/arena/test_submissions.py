@@ -18,8 +18,8 @@ from gwhist.v1.arena_pb2_grpc import ArenaServiceStub
 from gwhist_server.api import new_tournament
 from gwhist_server.api.uploads import GRACE_S
 from gwhist_server.arena import submissions
-from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE
-from support.arena import FIRST_LEGAL, QuickServer, status_of, zipped
+from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE, UPLOAD_IS_KEPT
+from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
 from support.browser import Visitor
 from support.processes import wait_for
 
@@ -116,28 +116,37 @@ def test_an_upload_begun_in_time_has_the_grace_to_arrive(here, clock, late_s, st
     assert call.code().name == status and not list(server.data.glob("inbox/*"))
 
 
-def test_on_the_site_too_it_is_the_beginning_that_counts_and_uploads_queue(here, clock):
-    server, gate = open_arena(here, "--web", "127.0.0.1:0"), Gate(here)
+def test_on_the_site_an_upload_dates_from_when_its_request_arrived(here):
+    server = open_arena(here, "--web", "127.0.0.1:0")
     visitor = Visitor(server.site).sign_in(server.team("a"))
-    fields = {"csrf_token": visitor.csrf_token(), "name": "mine"}
-    fix = httpx.Request("POST", "/", data=fields, files={"file": ("fix.py", FIRST_LEGAL)})
+    fields, files = {"csrf_token": visitor.csrf_token()}, {"file": ("mine.py", FIRST_LEGAL)}
+    upload = httpx.Request("POST", "/", data=fields, files=files)
 
     def slow_body():
-        yield fix.read()[:10]
-        wait_for(lambda: len(list(server.data.glob("inbox/*"))) == 2)
-        clock(1)
-        yield fix.read()[10:]
-        wait_for_arrivals(server, 2)
-        gate.open()
+        yield upload.read()[:10]
+        Visitor(server.site).get("/team")  # The site has the headers by the time that it answers.
+        here.write("gwhist-data/settings.toml", f'deadline = "{datetime.now(UTC)}"')
+        yield upload.read()[10:]
 
+    headers = {name: upload.headers[name] for name in ("content-type", "content-length")}
+    assert visitor.post("/team/submit", content=slow_body(), headers=headers).status_code == 200
+    assert visitor.send_form("/team/submit", files).status_code == 400
+    history = [(entry.late, entry.refused) for entry in server.organiser.history()]
+    assert history == [(False, False), (True, True)]
+
+
+def test_a_browser_that_waits_for_a_killed_arena_is_told_that_its_upload_is_kept(here):
+    server, gate = Server(here, "--no-sandbox", "--web", "127.0.0.1:0"), Gate(here)
+    visitor = Visitor(server.site).sign_in(server.team("a"))
     with ThreadPoolExecutor() as threads:
         files = {"file": ("mine.py", gate.files["bot.py"])}
-        first = threads.submit(visitor.send_form, "/team/submit", files)
+        waiting = threads.submit(visitor.send_form, "/team/submit", files)
         gate.wait_for_starts(1)
-        headers = {name: fix.headers[name] for name in ("content-type", "content-length")}
-        answer = visitor.post("/team/submit", content=slow_body(), headers=headers)
-    assert "mine passed" in first.result().text and "mine passed" in answer.text
-    assert "deadline passed" in visitor.send_form("/team/submit", files).text
+        server.stop(signal.SIGKILL)
+    assert waiting.result().status_code == 503 and UPLOAD_IS_KEPT in waiting.result().text
+    gate.open()
+    restarted = QuickServer(here, "--no-sandbox")
+    assert [entry.refused for entry in wait_for(restarted.organiser.history)] == [False]
 
 
 def test_a_slow_upload_does_not_replace_one_that_began_later(here):
@@ -186,7 +195,7 @@ def test_a_caller_is_told_that_a_stopping_arena_has_kept_it(here):
     call = send(server, server.team("a"), "mine", gate.files)
     gate.wait_for_starts(1)
     server.stop()
-    assert "has arrived, and will be tried" in call.details()
+    assert call.code().name == "UNAVAILABLE" and UPLOAD_IS_KEPT in call.details()
 
 
 def test_a_team_has_only_so_many_waiting(here):
@@ -200,7 +209,11 @@ def test_a_team_has_only_so_many_waiting(here):
 @pytest.fixture
 def held(here, monkeypatch):
     """Blue's second version of ace has arrived, and its trial waits for `server.release`."""
-    server, gate, play_trial = QuickServer(here), threading.Event(), submissions.play_trial
+    server, gate, play_trial = (
+        QuickServer(here, "--no-sandbox"),
+        threading.Event(),
+        submissions.play_trial,
+    )
     server.team("Blue")
     server.organiser.RemoveTeam(pb.RemoveTeamRequest(name="Blue"))
     server.token = server.team("Blue")
@@ -245,4 +258,9 @@ def test_an_upload_gives_way_to_a_later_rollback_or_withdrawal(here, held, comma
 
 def test_purging_an_earlier_team_of_its_name_leaves_an_upload_alone(held):
     held.organiser.RemoveTeam(pb.RemoveTeamRequest(name="Blue", purge=True, removed_only=True))
+    assert held.release().is_new
+
+
+def test_replacing_a_token_leaves_an_upload_that_has_arrived(held):
+    held.organiser.RotateToken(pb.RotateTokenRequest(team="Blue"))
     assert held.release().is_new

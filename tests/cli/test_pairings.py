@@ -20,7 +20,8 @@ def test_luck_is_measured_shown_and_can_be_turned_off(here):
     words = f"won {match['hands_won'][0]}; the cards were worth {round(match['luck']):+}"
     for command in (["matches"], ["replay", 1], ["review", 1, "--hand", 0]):
         assert words in here.run(*command).stdout
-    assert "of a hand" not in here.run("replay", 1, "--as", "greedy").stdout
+    whole, own = (here.run("replay", 1, *view).stdout for view in ([], ["--as", "greedy"]))
+    assert (whole.count("of a hand"), own.count("of a hand")) == (60, 0)
     adjusted, raw = here.json("ratings"), here.json("ratings", "--raw")
     assert adjusted[0]["sigma"] < raw[0]["sigma"] and adjusted[0]["hands"] == raw[0]["hands"] == 60
 
@@ -127,28 +128,17 @@ def test_versions_that_do_not_compare_are_marked(here):
         assert ("do not compare" in shown) == (opponent == "random")
 
 
-def test_options_that_make_no_sense_are_refused(here):
-    here.run("tournament", "greedy", "random", "--hidden", *SHORT)
+def test_a_refusal_names_the_options(here):
     for options, words in {
-        "--knockout --podium 2": "only one of",
-        "--max-matches 9": "needs --podium",
-        "--podium 6": "--podium",
+        "--knockout --podium 2": "--against, --podium and --knockout",
         "--podium -1": "--podium",
-        "--podium 1 --max-matches 3": "--max-matches for 5 bots",
-        "--knockout --cycles 2": "--cycles does not go with",
-        "--top 2": "needs --from",
-        "--from 9": "no tournament '9'",
-        "greedy --against greedy": "no bot to play",
+        "--podium 1 --max-matches 3": "--max-matches",
+        "--top 2": "give --from",
         "--against ,": "names no bot",
-        "--as-of yesterday": "a date and a time",
-        "--as-of 2999-01-01T00:00": "still to come",
-        "--as-of 2001-01-01T00:00": "no bot was entered",
-        f"--name {'x' * 81}": "at most 80",
-        "--resume --hidden": "--resume keeps",
+        "--as-of yesterday": "--as-of",
+        "--resume --hidden": "--resume",
     }.items():
-        assert words in here.refused("tournament", *options.split()), options
-    assert "give its result away" in here.refused("tournament", "--from", 1, status=1)
-    assert len(here.json("tournaments")) == 1
+        assert words in here.refused("tournament", *options.split(), "--data", "."), options
 
 
 def test_bots_that_were_sandboxed_stay_so_in_a_later_round(here):

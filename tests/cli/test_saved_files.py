@@ -31,6 +31,10 @@ def test_settings(tmp_path, deadline):
         ("deadline = 2030-01-31", "a date and a time"),
         ('deadline = "01/02/2030 12:00"', "a date and a time"),
         ("jobs = 1\nJobs = 2", "twice"),
+        pytest.param("jobs = " + "9" * 5_000, "not valid TOML", id="digits"),
+        pytest.param("jobs = 0x" + "f" * 5_000, "not valid TOML", id="hexadecimal digits"),
+        ("wait_s = 1e999", "wait_s must be from 0"),
+        ('sandbox_paths = ["a\\u0000"]', "NUL"),
     ],
 )
 def test_mistakes_in_settings_are_named(tmp_path, text, cause):

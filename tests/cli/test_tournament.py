@@ -62,7 +62,7 @@ def test_resume_counts_each_match_once(here, stop):
     assert "Traceback" not in process.printed()
     assert stop == signal.SIGKILL or "--resume" in process.printed()
 
-    assert "--resume 1" in here.run("watch", status=1).stderr
+    assert "--resume" in here.run("watch", status=1).stderr
     (here.path / "go").touch()
     here.write("mine.py", "raise SystemExit('an edit changes nothing in a tournament under way')")
     resumed = here.json("tournament", "--resume")
@@ -130,6 +130,11 @@ def test_a_data_folder_that_cannot_be_written(here):
     here.write("file", "")
     assert "cannot be made" in here.refused("tournament", "--data", "file/data", status=1)
     assert "is a file" in here.refused("tournament", "--data", "file", status=1)
+
+
+def test_a_mistyped_data_folder_is_pointed_out_to_a_program_too(here):
+    looked = here.run("ratings", "--json", "--data", "mistyped")
+    assert looked.stdout == "[]\n" and str(here.path / "mistyped") in looked.stderr
 
 
 def test_looking_makes_no_folder_and_a_proxy_captures_nothing(here):

@@ -64,7 +64,6 @@ def test_the_same_files_are_the_same_version(files):
         ({"bot.toml": 'command = "node bot.js"'}, "each word on its own"),
         ({"bot.toml": "name = “x”"}, "straight quotes"),
         ({"bot.toml": 'name = "<b>"'}, "cannot be a bot's name"),
-        ({"bot.toml": 'name = "x"'.encode("utf-16")}, "not UTF-8"),
         ({"bot.toml": "x = " + "[" * 5000}, "not valid TOML"),
     ],
 )

@@ -23,6 +23,7 @@ from support.browser import Visitor
 from support.postgres import PostgresServer
 from support.processes import temporary_workplace, wait_for
 
+ANY_SITE = SiteConfig("", 0, "", "", "", None, None, Limits(), 0)
 LOOKS = [
     *("ratings", "ratings --rules free", "ratings ace", "bots", "team list", "tournaments"),
     *("matches", "replay 1", "replay 9", "logs 1", "verify 1", "review 1", "history"),
@@ -139,9 +140,7 @@ def main(folder):
         found = {
             "keys": {one: sorted(surface.keys_in(here.json(*one.split()))) for one in ACTIONS},
             "flags": surface.flags(lambda *words: here.run(*words, env={"COLUMNS": "300"}).stdout),
-            "routes": surface.routes(
-                build_app(SiteConfig("", 0, "", "", "", None, None, Limits(), 0))
-            ),
+            "routes": surface.routes(build_app(ANY_SITE)),
             "sdk": surface.sdk(),
         }
         found["built_ins"] = {n: built_in_digest(n) for n in found["sdk"]["gwhist_bots.BUILT_INS"]}

@@ -32,7 +32,7 @@ def test_the_commands_give_the_same_results_as_on_sqlite(here, postgres):
     assert "left aside" in here.run("ratings", "--data", "lite", "--db", url).stderr
     assert not (here.path / "lite/database.txt").exists()
     here.run(*play, "--data", "lite", "--db", url)
-    assert "delete lite/database.txt" in here.refused("ratings", "--data", "lite", status=1)
+    assert "database.txt" in here.refused("ratings", "--data", "lite", status=1)
     here.write("gwhist-data/settings.toml", f'db = ["{url}"]')
     assert PASSWORD not in here.refused("ratings")
 

@@ -10,7 +10,6 @@ from sqlalchemy import Engine, event
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.errors import DatabaseDamaged
-from gwhist_server.store import bots
 from gwhist_server.store.sqlite import SQLite
 from support.arena import Server
 from support.processes import ROOT
@@ -62,7 +61,7 @@ def test_doctor_reads_every_page_and_nothing_is_written_once_damage_is_seen(here
     assert "is damaged" in database_check(here)["detail"]
     with closing(SQLite(file)) as database:
         with pytest.raises(DatabaseDamaged), database.read() as db:
-            bots.every(db)
+            db.exec_driver_sql("SELECT * FROM bots").all()
         with pytest.raises(DatabaseDamaged), database.write():
             pass
 

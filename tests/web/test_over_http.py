@@ -1,3 +1,5 @@
+import base64
+import html
 import re
 import socket
 import ssl
@@ -145,13 +147,35 @@ def test_forms_from_elsewhere_and_oversized_ones_are_refused(server):
     assert "zipped passed" in visitor.send_form("/team/submit", {"file": ("../x.ZIP", bundle)}).text
 
 
+def test_a_refusal_keeps_the_users_text_and_names_the_forms_own_label(server, shared):
+    boss = Visitor(server.site).sign_in(shared.json("team", "rotate", "--organiser")["token"])
+    assert "'a --b' is" in html.unescape(
+        boss.send_form("/organiser/rematch", id="1", bot="a --b").text
+    )
+    refusal = html.unescape(boss.send_form("/organiser/start", top="2").text)
+    assert '"Only its top" needs' in refusal and 'give "Or from tournament"' in refusal
+
+
+def test_the_marks_download_shows_the_warnings_that_the_command_prints(server, shared):
+    boss = Visitor(server.site).sign_in(shared.json("team", "rotate", "--organiser")["token"])
+    roster = shared.write("roster.csv", "name\nZed Unknown")
+    printed = shared.run("marks", 1, "--roster", roster.name, "-o", "marks.csv").stderr
+    page = boss.send_form("/organiser/marks", {"file": (roster.name, roster.read_bytes())}, id="1")
+    (warning,) = re.findall(r"Warning: (.*)\.", printed)
+    assert warning in page.text
+    (offered,) = re.findall(r";base64,([^\"]+)", page.text)
+    assert base64.b64decode(offered) == (shared.path / "marks.csv").read_bytes()
+
+
 def test_a_visitor_gets_only_that_seats_view_and_tables_are_limited(server):
     first, second, third = (Visitor(server.site) for _ in range(3))
     for visitor in (second, first, first):
         answer = visitor.send_form("/play/deal", opponent="random")
     assert "all 2 tables" in third.send_form("/play/deal", opponent="random").json()["error"]
     state = answer.json()
-    assert first.send_form("/play/card", card=state["face_up"]).status_code == 400
+    assert (
+        first.send_form("/play/card", card=state["face_up"], turn=state["turn"]).status_code == 400
+    )
     matches = len(server.matches())
     while not state["result"]:
         may_know = {*state["hand"], state["face_up"], state["led"]}
@@ -159,7 +183,7 @@ def test_a_visitor_gets_only_that_seats_view_and_tables_are_limited(server):
             may_know |= {trick["mine"], trick["theirs"], trick["face_up"]}
         sent = set(re.findall(r"\b[2-9TJQKA][CDHS]\b", answer.text)) | set(state["known"])
         assert sent <= may_know and len(set(map(Card.parse, state["hand"]))) <= 13
-        answer = first.send_form("/play/card", card=state["legal"][0])
+        answer = first.send_form("/play/card", card=state["legal"][0], turn=state["turn"])
         state = answer.json()
     assert sum(state["score"]) == 13 and len(server.matches()) == matches
     wait_for(lambda: third.send_form("/play/deal", opponent="random").status_code == 200)

@@ -131,7 +131,7 @@ def _to_purge(db: Connection, request: pb.RemoveTeamRequest) -> list[Team]:
     awaited = tournaments.awaited_versions(db)
     for team in (found := found or [lookup.team(db, request.name)]):
         for version in erasure.versions_to_erase(db, team.id):
-            if version.id in awaited and not version.disqualified:
+            if version in awaited and not version.disqualified:
                 whose = "a bot" if version.team_id else "your copy of a bot"
                 raise ArenaError(
                     f"{version.name}, {whose} of team {team.name}, is in an unfinished tournament",

@@ -7,11 +7,12 @@ from gwhist_server.arena.settings import Settings
 from gwhist_server.concurrency.rate_limit import RateLimit
 
 TRIALS_AT_ONCE = 4
+CALLS_A_MINUTE = 6_000
 
 
 class Quotas:
     def __init__(self, settings: Settings) -> None:
-        self.calls = RateLimit("a team, or an address with no token,", 6_000, "calls", "minute")
+        self.calls = RateLimit("a team, or an address,", CALLS_A_MINUTE, "calls", "minute")
         self.uploads = RateLimit("a team", settings.uploads_per_hour, "uploads", "hour")
         self.connections = RateLimit("a team", 30 * settings.bots_per_team, "connections", "minute")
         self.remote_versions = RateLimit("a team", 2_000, "remote versions", "hour")

@@ -37,7 +37,7 @@ async def admit(arena: Arena, token: str, hello: Hello) -> Link:
             "use 1 to 64 letters, digits, '.', '+', '-' and '_', starting with a letter or digit",
         )
     # Coming back must not wait for a long write: the bot's clock may be running.
-    known = await arena.database.run(bots.entrant_named, caller.team_id, hello.name)
+    known = await arena.database.run(bots.entrant_named, caller.team_id, hello.name, hello.version)
     back = (v for v in known if v.is_entered and v.is_remote and v.label == hello.version)
     try:
         version = next(back, None)
@@ -48,7 +48,11 @@ async def admit(arena: Arena, token: str, hello: Hello) -> Link:
     awaited = await arena.database.run(tournaments.awaited_versions)
     log.info("%s connected, version %s", version.name, version.label)
     link = arena.scheduler.lobby.link_for(version, credentials)
-    others = [v.label for v in known if v.is_remote and v.id in awaited - {version.id}]
+    others = [
+        v.label
+        for v in awaited
+        if v.is_remote and v.bot_id == version.bot_id and v.id != version.id
+    ]
     link.greeting = "".join(
         f"A tournament began with version {label}, and this one cannot stand in for it. "
         "Connect that version, or its matches are walkovers."
@@ -58,7 +62,7 @@ async def admit(arena: Arena, token: str, hello: Hello) -> Link:
 
 
 def _register(db: Connection, arena: Arena, caller: Caller, hello: Hello) -> Version:
-    if not (known := bots.entrant_named(db, caller.team_id, hello.name)):
+    if not (known := bots.entrant_named(db, caller.team_id, hello.name, hello.version)):
         caller.check_deadline()
     entrants.check_name(arena, db, caller, hello.name, caller.team_id)
     same = next((version for version in known if version.label == hello.version), None)
@@ -71,7 +75,7 @@ def _register(db: Connection, arena: Arena, caller: Caller, hello: Hello) -> Ver
             raise ArenaError(f"{hello.name} is a hosted bot, which this would replace", remedy)
     except ArenaError:
         # It may still finish the tournaments that began with it, without becoming current.
-        if same and same.id in tournaments.awaited_versions(db):
+        if same and same in tournaments.awaited_versions(db):
             return same
         raise
     if not same:

@@ -164,8 +164,8 @@ def _enter(
 
 
 def _bundles_in_use(db: Connection) -> set[str]:
-    awaited = bots.by_id(db, tournaments.awaited_versions(db)).values()
-    return {"", *(version.bundle for version in (*bots.entrants(db), *awaited))}
+    in_use = *bots.entrants(db), *tournaments.awaited_versions(db)
+    return {"", *(version.bundle for version in in_use)}
 
 
 def owner_of(db: Connection, arena: Arena, submission: Submission) -> int | None:

@@ -81,10 +81,13 @@ def shown_as(db: Connection, name: str) -> list[Version]:
     return [version for version in found if version.name.lower() == name.lower()]
 
 
-def entrant_named(db: Connection, team_id: int | None, name: str) -> list[Version]:
-    """The versions of the bot that a team has entered under that name."""
-    own = (bot for bot in named(db, name) if (bot.kind, bot.team_id) == (Kind.ENTRANT, team_id))
-    return [version for bot in own for version in versions_of(db, bot.id)]
+def entrant_named(
+    db: Connection, team_id: int | None, name: str, label: str | None = None
+) -> list[Version]:
+    """The versions of a team's bot of that name. With a label, only that one and the current."""
+    own = [bot.id for bot in named(db, name) if (bot.kind, bot.team_id) == (Kind.ENTRANT, team_id)]
+    is_wanted = true() if label is None else _IS_CURRENT | (versions.c.label == label)
+    return _find(db, bots.c.id.in_(own), is_wanted)
 
 
 def made_by(db: Connection, team_id: int | None) -> list[Version]:

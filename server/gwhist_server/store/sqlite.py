@@ -4,10 +4,9 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from gwhist_server.model.errors import DISK_FULL, DatabaseDamaged, Outage
@@ -25,7 +24,6 @@ class SQLite(Database):
             max_overflow=-1,
             hide_parameters=True,
         )
-        event.listen(engine, "connect", _tune)
         super().__init__(engine, str(file))
         self._file = file
         self._damage: DatabaseDamaged | None = None
@@ -124,10 +122,7 @@ class SQLite(Database):
         with self._engine.connect() as connection:
             # A migration changes a table by dropping it and making it again.
             connection.exec_driver_sql(f"PRAGMA foreign_keys={'OFF' if migrating else 'ON'}")
+            # In WAL mode this survives any crash of the process. A power cut may undo a commit.
+            connection.exec_driver_sql("PRAGMA synchronous=NORMAL")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
-
-
-def _tune(connection: Any, _record: object) -> None:
-    # In WAL mode this survives any crash of the process; a power cut may undo the last commits.
-    connection.execute("PRAGMA synchronous=NORMAL")

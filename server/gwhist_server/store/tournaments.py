@@ -83,10 +83,10 @@ def hidden_guests(db: Connection) -> set[int]:
     return hidden
 
 
-def awaited_versions(db: Connection) -> set[int]:
-    """The ids of those that are in an unfinished tournament."""
+def awaited_versions(db: Connection) -> list[Version]:
+    """Those that are in an unfinished tournament."""
     query = select(entries.c.version_id).join(tournaments).filter_by(state=State.UNFINISHED)
-    return set(db.scalars(query))
+    return list(bots.by_id(db, set(db.scalars(query))).values())
 
 
 def change(db: Connection, tournament: Tournament, **values: Any) -> Tournament:

@@ -23,6 +23,8 @@ _VISITOR = re.compile("(team-|staff-)?[0-9a-f]{32}")
 ROSTER_PATHS = "/organiser/roster", "/organiser/marks"
 _PREFIX = re.compile(r"(/[\w~-][\w.~-]*)+", re.ASCII)
 _FORM_BYTES = 16 * 1024
+_FROM_A_BROWSER, _FROM_AN_ADDRESS = 3_000, 30_000
+"""Requests a minute. 500 browsers that all follow a tournament make half of the second."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'",
@@ -42,9 +44,8 @@ class SecurityMiddleware:
 
     def __init__(self, app: ASGIApp, config: SiteConfig) -> None:
         self._app, self._config = app, config
-        self._by_browser = RateLimit("a browser", 3_000, "requests", "minute")
-        # Twice what 500 browsers ask for, when they all follow a tournament.
-        self._by_address = RateLimit("one address", 30_000, "requests", "minute")
+        self._by_browser = RateLimit("a browser", _FROM_A_BROWSER, "requests", "minute")
+        self._by_address = RateLimit("one address", _FROM_AN_ADDRESS, "requests", "minute")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

@@ -45,7 +45,7 @@ def void(
     print_result(f"Voided {done.correction.subject}.")
     if done.HasField("tournament"):
         voided = ", ".join(done.correction.matches)
-        print_result(f"Its tie, and any that followed from it, are played again for {voided}.")
+        print_result(f"Its tie, and any that followed, are played again in place of {voided}.")
         watch_to_the_end(client, done.tournament, options.Output())
     else:
         print_result("It is not played again. In a tournament, `gwhist rematch` does that.", "dim")

@@ -17,7 +17,7 @@ _COMMANDS = {
     "ListTeams": "team list",
     "ListTournaments": "tournaments",
     "Play": "connect",
-    "ResumeTournament": "tournament --resume",
+    "ResumeTournament": "tournament --resume ID",
     "RotateToken": "team rotate",
     "Serve": "serve",
     "StartTournament": "tournament",

@@ -11,8 +11,13 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.referee_pb2 import Hello, PlayRequest
 from gwhist.v1.referee_pb2_grpc import RefereeServiceStub
+from gwhist_server.api import operations
+from gwhist_server.arena import quotas
+from gwhist_server.arena.access import Caller
+from gwhist_server.model.errors import Forbidden
+from gwhist_server.rpc.arena_service import use_case_for
 from gwhist_server.rpc.client import SERVICE
-from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
+from support.arena import FIRST_LEGAL, QuickServer, status_of, zipped
 
 pytestmark = pytest.mark.xdist_group("access")
 
@@ -40,7 +45,7 @@ CALLS = {
     "SubmitBot": (OWNER, {"name": "mine", "team": "owner", "chunk": BUNDLE}),
     "DownloadBot": (READER, {"name": "mine"}),
     "Challenge": (OWNER, {"bot": "mine", "opponent": "random", "hands": 1}),
-    "WithdrawBot": (OWNER, {"name": "mine"}),
+    "WithdrawBot": ([*OWNER[:-1], "FAILED_PRECONDITION"], {"name": "mine"}),
     "RollBackBot": (OWNER, {"name": "mine", "version": None}),
     "UploadBundle": (ORGANISER, {"chunk": BUNDLE}),
     "StartTournament": (
@@ -59,6 +64,8 @@ CALLS = {
     "VoidMatch": (ORGANISER, {"match": "1"}),
     "Rematch": (ORGANISER, {"tournament": "1", "bot": "mine"}),
     "ListCorrections": (STAFF, {}),
+    "GetMarks": (STAFF, {"tournament": "1", "unfinished": True}),
+    "ListCopies": (STAFF, {}),
     "ListHistory": (READER, {"team": "owner"}),
     "ImportRoster": (ORGANISER, {"entries": [{"team": "spare", "member": {"name": "Ann"}}]}),
     "ExtendDeadline": (ORGANISER, {"team": "spare"}),
@@ -88,7 +95,7 @@ def statuses(server, name, fields):
 
 @pytest.fixture(scope="module")
 def server(shared):
-    server = Server(shared)
+    server = QuickServer(shared)
     organiser = server.organiser.RotateToken(pb.RotateTokenRequest(organiser=True)).team.token
     staff = server.organiser.AddStaff(pb.AddStaffRequest(name="first")).token
     server.tokens = ["", "gw_wrong", server.team("other"), server.team("owner"), staff, organiser]
@@ -102,6 +109,21 @@ def test_every_call(server):
     for name, (expected, fields) in CALLS.items():
         filled = {key: server.version if value is None else value for key, value in fields.items()}
         assert statuses(server, name, filled) == expected, name
+
+
+def test_a_call_that_declares_no_role_is_refused(monkeypatch):
+    monkeypatch.setattr(operations, "back_up", operations.back_up.__wrapped__)
+    with pytest.raises(Forbidden):
+        use_case_for("BackUp")(None, Caller(is_organiser=True), pb.BackUpRequest())
+
+
+def test_reading_is_limited_by_team_or_address_and_not_for_staff(here, monkeypatch):
+    monkeypatch.setattr(quotas, "CALLS_A_MINUTE", limit := 3)
+    server = QuickServer(here)
+    server.tokens = ["", server.team("a"), server.team("b")]
+    server.tokens.append(server.organiser.AddStaff(pb.AddStaffRequest(name="c")).token)
+    answers = [statuses(server, "GetRatings", {}) for _ in range(limit + 1)]
+    assert answers == [[OK] * 4] * limit + [["RESOURCE_EXHAUSTED"] * 3 + [OK]]
 
 
 def test_the_bot_stream(server):
