@@ -45,12 +45,18 @@ def as_released(now, then):
     return pytest.approx(now) if isinstance(now, float) else now
 
 
-def mended(command, then):
+def mended(command, recorded):
     """What 9c88f5f should have printed."""
+    then = recorded[command]
     if command == "ratings":  # Blue's `base` has never played. The organiser's file had.
         return [row for row in then if row["name"] != "base"]
     if command == "marks 1":  # The purged team's two bots were counted as two teams.
-        return [row | {"team_place": row["team_place"] and row["team_place"] - 1} for row in then]
+        standings = recorded["standings 1"]["standings"]
+        second = [row["place"] for row in standings if row["name"].startswith("removed.")][1]
+        below = [row for row in then if (row["place"] or 0) > second]
+        return [
+            row | {"team_place": row["team_place"] - 1} if row in below else row for row in then
+        ]
     if command == "corrections":  # Names are no longer stored in the log.
         return [then[0], then[1] | {"subject": "match 1, jack.3 v removed.v4"}, *then[2:]]
     return then
@@ -68,7 +74,7 @@ def test_released_data_opens_whole_and_goes_on(here, request, release, kind):
     recorded = json.loads(unzipped(release, f"{kind}.json.gz"))
     for command, then in recorded["looks"].items():
         now = json.loads(NAMESAKE.sub("", here.run(*command.split(), "--json").stdout))
-        then = mended(command, then) if release == "9c88f5f" else then
+        then = mended(command, recorded["looks"]) if release == "9c88f5f" else then
         assert as_released(now, then) == then, command
 
     first = recorded["looks"]["ratings ace"]["versions"][0]["version"]

@@ -14,11 +14,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.text import check_line, quoted
 from gwhist_server.model.times import stored_time
-from gwhist_server.store import (
-    accounts,
-    state,
-    teams,
-)
+from gwhist_server.store import accounts, state, teams
 
 _MAX_NAME_CHARACTERS = 64
 

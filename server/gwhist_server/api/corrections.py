@@ -23,14 +23,7 @@ from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Fixture
-from gwhist_server.store import (
-    bots,
-    corrections,
-    counting,
-    matches,
-    teams,
-    tournaments,
-)
+from gwhist_server.store import bots, corrections, counting, matches, teams, tournaments
 from gwhist_server.store.corrections import Correction
 
 _MAX_REASON_CHARACTERS = 1_000

@@ -12,13 +12,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Status, Version
-from gwhist_server.store import (
-    bots,
-    bundles,
-    history,
-    matches,
-    teams,
-)
+from gwhist_server.store import bots, bundles, history, matches, teams
 
 _LATEST = 20
 _PAGE = 1_000

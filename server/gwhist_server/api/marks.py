@@ -19,11 +19,7 @@ from gwhist_server.course.sheets import joined, with_columns
 from gwhist_server.files.csv_writer import csv_text
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.tournament import State
-from gwhist_server.store import (
-    bots,
-    bundles,
-    tournaments,
-)
+from gwhist_server.store import bots, bundles, tournaments
 
 
 @rpc(Role.STAFF)

@@ -20,10 +20,7 @@ from gwhist_server.model.record import dealer_of
 from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Version, with_distinct_names
 from gwhist_server.referee.deals import deal
-from gwhist_server.store import (
-    bots,
-    matches,
-)
+from gwhist_server.store import bots, matches
 
 _PAGE = 500
 _OUTCOMES = Words(pb.Outcome)

@@ -23,10 +23,7 @@ from gwhist_server.model.times import parse_time, stored_time
 from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing import pairing_of
-from gwhist_server.store import (
-    bots,
-    tournaments,
-)
+from gwhist_server.store import bots, tournaments
 
 MAX_BOTS = 1_000
 

@@ -20,9 +20,7 @@ from gwhist_server.model.text import check_line, listed
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.podium import MIN_MATCHES
-from gwhist_server.store import (
-    tournaments,
-)
+from gwhist_server.store import tournaments
 
 _MAX_NAME_CHARACTERS = 80
 _TRIALS_WAIT_S = 60

@@ -22,11 +22,7 @@ from gwhist_server.model.record import seat_of
 from gwhist_server.model.text import listed
 from gwhist_server.model.version import Version
 from gwhist_server.referee.deals import deal, draw_key
-from gwhist_server.store import (
-    bots,
-    matches,
-    teams,
-)
+from gwhist_server.store import bots, matches, teams
 
 
 @rpc(Role.TEAM)

@@ -18,9 +18,7 @@ from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Directory, Member, unique_names
 from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import check_line
-from gwhist_server.store import (
-    teams,
-)
+from gwhist_server.store import teams
 
 _MAX_CHARACTERS = 320
 _MAX_IDS = 20

@@ -17,9 +17,7 @@ from gwhist_server.pairing.knockout import Knockout
 from gwhist_server.pairing.podium import SURE, Podium, may_place
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.luck import interval_of
-from gwhist_server.store import (
-    tournaments,
-)
+from gwhist_server.store import tournaments
 
 
 @rpc(Role.SPECTATOR)

@@ -16,13 +16,7 @@ from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import quoted
 from gwhist_server.model.times import parse_time, stored_time, utc
 from gwhist_server.model.version import Version
-from gwhist_server.store import (
-    bots,
-    erasure,
-    history,
-    teams,
-    tournaments,
-)
+from gwhist_server.store import bots, erasure, history, teams, tournaments
 from gwhist_server.store.teams import Team
 
 MAX_TEAMS_AT_ONCE = 10_000

@@ -20,11 +20,7 @@ from gwhist_server.model.limits import MAX_JOBS
 from gwhist_server.model.text import listed
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Source, Version
-from gwhist_server.store import (
-    bots,
-    counting,
-    tournaments,
-)
+from gwhist_server.store import bots, counting, tournaments
 
 _MIN_WATCH_S = 0.1
 _MAX_WATCH_S = 1.0

@@ -22,17 +22,10 @@ from gwhist_server.arena.inbox import Submission
 from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, OverLimit
-from gwhist_server.model.limits import (
-    MAX_UPLOAD_S,
-    MB,
-    UPLOAD_IS_KEPT,
-)
+from gwhist_server.model.limits import MAX_UPLOAD_S, MB, UPLOAD_IS_KEPT
 from gwhist_server.model.names import script_name, slug
 from gwhist_server.referee.clock import pace_warning
-from gwhist_server.store import (
-    bundles,
-    teams,
-)
+from gwhist_server.store import bundles, teams
 
 GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""

@@ -79,28 +79,30 @@ def assemble(hand_in: HandIn, folder: Path, limits: Limits) -> Path:
             shutil.copyfile(entry, folder / plain)
             if plain != name and entry.suffix.lower() not in (".py", ".zip", ".toml"):
                 shutil.copyfile(entry, folder / name)  # The number may be the student's own.
-    zips = [one for one in _files(folder) if one.suffix.lower() == ".zip"]
+    zips = [file for file in _files(folder) if file.suffix.lower() == ".zip"]
     if len(zips) == 1 and not any(map(_is_code, _files(folder))):
         archive = zips[0].rename(folder.with_suffix(".zip"))
         bundle.extract(archive, folder, zips[0].name, limits)
     elif zips and not any(map(_is_code, _files(folder))):
         raise BadInput(
-            f"it has several zips ({listed([one.name for one in zips])}): submit one by itself"
+            f"it has several zips ({listed([file.name for file in zips])}): submit one by itself"
         )
     root = _root(folder)
-    scripts = [one for one in root.iterdir() if one.suffix.lower() == ".py"]
+    scripts = [file for file in root.iterdir() if file.suffix.lower() == ".py"]
     is_lone_file = len(scripts) == 1 and scripts[0].name.lower() in map(str.lower, names)
     bots = (
-        scripts if is_lone_file else [one for one in scripts if _BOT_CLASS.search(one.read_bytes())]
+        scripts
+        if is_lone_file
+        else [file for file in scripts if _BOT_CLASS.search(file.read_bytes())]
     )
-    has_main = any(one.name.lower() == "bot.py" for one in scripts) or _has_command(root)
+    has_main = any(file.name.lower() == "bot.py" for file in scripts) or _has_command(root)
     if len(bots) == 1 and not has_main and (is_lone_file or len(scripts) > 1):
         bots[0].rename(root / "bot.py")
     return root
 
 
 def _files(folder: Path) -> list[Path]:
-    return sorted(one for one in folder.rglob("*") if one.is_file())
+    return sorted(file for file in folder.rglob("*") if file.is_file())
 
 
 def _is_code(file: Path) -> bool:
@@ -108,19 +110,19 @@ def _is_code(file: Path) -> bool:
 
 
 def _has_command(root: Path) -> bool:
-    manifests = (one for one in root.iterdir() if one.name.lower() == "bot.toml")
-    return any(b"command" in one.read_bytes().lower() for one in manifests)
+    manifests = (file for file in root.iterdir() if file.name.lower() == "bot.toml")
+    return any(b"command" in file.read_bytes().lower() for file in manifests)
 
 
 def _root(folder: Path) -> Path:
     """The topmost folder with a bot's main file, or else with a Bot class."""
-    code = [one for one in _files(folder) if _is_code(one)]
-    found = [one for one in code if one.name.lower() in _MAIN_FILES]
-    with_class = [one for one in code if _BOT_CLASS.search(one.read_bytes())]
+    code = [file for file in _files(folder) if _is_code(file)]
+    found = [file for file in code if file.name.lower() in _MAIN_FILES]
+    with_class = [file for file in code if _BOT_CLASS.search(file.read_bytes())]
     found = found + with_class or code
-    depth = min((len(one.parts) for one in found), default=0)
-    roots = sorted({one.parent for one in found if len(one.parts) == depth})
+    depth = min((len(file.parts) for file in found), default=0)
+    roots = sorted({file.parent for file in found if len(file.parts) == depth})
     if len(roots) > 1:
-        places = listed([str(one.relative_to(folder)) for one in roots])
+        places = listed([str(file.relative_to(folder)) for file in roots])
         raise BadInput(f"it has a bot in each of {places}: submit one by itself")
     return roots[0] if roots else folder

@@ -64,7 +64,7 @@ def files_under(path: Path) -> list[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    return sorted(one for one in folder.iterdir() if not is_junk(one.name))
+    return sorted(entry for entry in folder.iterdir() if not is_junk(entry.name))
 
 
 def sort_download(source: Path, owners: Owners, *, is_zip: bool) -> Download:
@@ -105,14 +105,14 @@ def _is_a_wrapper(entry: Path, owners: Owners) -> bool:
     if entry.is_symlink() or not entry.is_dir() or _split(entry)[2] != entry.name:
         return False
     inside = _entries(entry)
-    if any(one.name.lower() in ("bot.py", "bot.toml") for one in inside):
+    if any(child.name.lower() in ("bot.py", "bot.toml") for child in inside):
         return False
-    for one in inside:
+    for child in inside:
         with suppress(ArenaError):
             if (
-                one.name == _METADATA
-                or _split(one)[2] != one.name
-                or owners.team_in(_split(one)[0])
+                child.name == _METADATA
+                or _split(child)[2] != child.name
+                or owners.team_in(_split(child)[0])
             ):
                 return True
     return len(inside) == 1 and _is_a_wrapper(inside[0], owners)
@@ -128,7 +128,7 @@ def _may_hold_a_bot(hand_in: HandIn) -> bool:
 def _assign(
     hand_ins: list[HandIn], owners: Owners, submitters: dict[str, list[Member]], is_packed: bool
 ) -> None:
-    columns = zip(*(words_of(one.who) for one in hand_ins), strict=False)
+    columns = zip(*(words_of(hand_in.who) for hand_in in hand_ins), strict=False)
     shared = len(list(takewhile(lambda words: len(words) > len(set(words)) == 1, columns)))
     for hand_in in hand_ins:
         try:
@@ -155,12 +155,12 @@ def _submitters(file: Path) -> dict[str, list[Member]]:
         return {
             folder: [
                 Member(
-                    one.get(":name", "").strip(),
-                    one.get(":email", "").strip(),
+                    who.get(":name", "").strip(),
+                    who.get(":email", "").strip(),
                     "",
-                    (one.get(":sid", "").strip(),),
+                    (who.get(":sid", "").strip(),),
                 )
-                for one in details[":submitters"]
+                for who in details[":submitters"]
             ]
             for folder, details in yaml.load(file.read_bytes(), yaml.BaseLoader).items()
         }

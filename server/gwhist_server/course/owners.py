@@ -19,8 +19,8 @@ class Owners:
     def __init__(self, known: pb.ListTeamsResponse) -> None:
         self._teams = {team.name: team for team in known.teams}
         self._slugs = Counter(slug(name).lower() for name in self._teams)
-        people = [(team.name, one) for team in known.teams for one in team.members]
-        people += [(_NO_TEAM, one) for one in known.without_team]
+        people = [(team.name, member) for team in known.teams for member in team.members]
+        people += [(_NO_TEAM, member) for member in known.without_team]
         self.has_members = bool(people)
         self._directory = directory_of(people)
         self._by_text: defaultdict[str, set[str]] = defaultdict(set)
@@ -44,13 +44,13 @@ class Owners:
         spans = [
             a for a in spans if not any(a != b and b[0] <= a[0] and a[1] <= b[1] for b in spans)
         ]
-        spans = [one for one in spans if one[1] > shared_words] or spans
+        spans = [span for span in spans if span[1] > shared_words] or spans
         if not spans:
             raise NotFound("its name fits no team or student", ALONE)
         return _only([self._by_text["".join(words[start:end])] for start, end in spans])
 
     def team_of(self, submitters: Sequence[Member]) -> str:
-        found = [{team for team, _ in self._directory.find(one)} for one in submitters]
+        found = [{team for team, _ in self._directory.find(submitter)} for submitter in submitters]
         if not any(found):
             raise NotFound(f"no team has {listed([*map(str, submitters)]) or 'its submitters'}")
         return _only(list(filter(None, found)))

@@ -73,7 +73,9 @@ class Roster:
                 people[number][role].append(self.text_at(line, cells[column]))
         members = (_member(values) for values in people.values())
         return Row(
-            line, cells[:width], [one for one in members if one.name_key not in _NO_STUDENTS]
+            line,
+            cells[:width],
+            [member for member in members if member.name_key not in _NO_STUDENTS],
         )
 
     @cached_property
@@ -110,7 +112,7 @@ class Roster:
             if key in keys:
                 return None if self.roles[keys.index(key)] == Role.NAME else keys.index(key)
         likely, maybe = (
-            [n for n, one in enumerate(self.roles) if one == role]
+            [n for n, found in enumerate(self.roles) if found == role]
             for role in (Role.TEAM, Role.MAYBE_TEAM)
         )
         if len(likely) > 1 or (maybe and not likely):
@@ -143,18 +145,19 @@ class Roster:
         return cells
 
     def _one_group_each(self, cells: list[str], prefix: str) -> list[str]:
-        named = ((one.strip() for one in cell.split(",")) for cell in cells)
+        named = ((group.strip() for group in cell.split(",")) for cell in cells)
         groups = [
-            [g for g in one if g and g.casefold().startswith(prefix.casefold())] for one in named
+            [g for g in names if g and g.casefold().startswith(prefix.casefold())]
+            for names in named
         ]
-        if several := [n for n, one in enumerate(groups) if len(one) > 1]:
+        if several := [n for n, names in enumerate(groups) if len(names) > 1]:
             lines = listed([str(self.rows[n].line) for n in several])
             raise BadInput(
                 f"{self.label} names several groups for a student, as in "
                 f"{quoted(cells[several[0]])} ({'lines' if several[1:] else 'line'} {lines})",
                 "say how the teams' names begin, with {group_prefix}",
             )
-        return ["".join(one) for one in groups]
+        return ["".join(names) for names in groups]
 
     def entries(self, teams: list[str]) -> list[pb.RosterEntry]:
         """One for each student of each row, or for a row that has a team and no student."""
@@ -172,8 +175,10 @@ def _member(values: defaultdict[Role, list[str]]) -> Member:
     name = " ".join(values[Role.FIRST_NAME][:1] + values[Role.LAST_NAME][:1])
     emails, logins = values[Role.EMAIL], values[Role.LOGIN]
     # Moodle's worksheet has `Participant 123`, and its hand-ins the number.
-    ids = [one.removeprefix("Participant ") for one in values[Role.ID]] + emails[1:] + logins[1:]
-    name, email, login = ("".join(one[:1]) for one in (values[Role.NAME] or [name], emails, logins))
+    ids = [text.removeprefix("Participant ") for text in values[Role.ID]] + emails[1:] + logins[1:]
+    name, email, login = (
+        "".join(texts[:1]) for texts in (values[Role.NAME] or [name], emails, logins)
+    )
     return Member(name, email, login, tuple(dict.fromkeys(ids)))
 
 

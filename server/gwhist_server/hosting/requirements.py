@@ -73,7 +73,9 @@ def missing_requirements(data: bytes) -> list[str]:
 
     def is_met(wanted: Requirement) -> bool:
         found = metadata.distributions(name=wanted.name)
-        return any(wanted.specifier.contains(one.version, prereleases=True) for one in found)
+        return any(
+            wanted.specifier.contains(installed.version, prereleases=True) for installed in found
+        )
 
     return [line for line in parse_requirements(data) if not is_met(Requirement(line))]
 
@@ -84,5 +86,7 @@ def _plain_requirement(line: str) -> Requirement | None:
     except (InvalidRequirement, RecursionError):
         return None
     # `===` takes any text, which pip could read as a path.
-    is_odd = found.url or found.marker or any(one.operator == "===" for one in found.specifier)
+    is_odd = (
+        found.url or found.marker or any(clause.operator == "===" for clause in found.specifier)
+    )
     return None if is_odd or any(map(_ARCHIVE.search, (found.name, str(found)))) else found

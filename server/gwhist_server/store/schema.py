@@ -18,10 +18,7 @@ from sqlalchemy import (
 metadata = MetaData()
 
 state = Table(
-    "state",
-    metadata,
-    Column("name", Text, primary_key=True),
-    Column("value", Text, nullable=False),
+    "state", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False)
 )
 
 teams = Table(

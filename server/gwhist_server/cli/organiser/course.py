@@ -8,12 +8,7 @@ from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import (
-    print_json,
-    print_list,
-    print_note,
-    write,
-)
+from gwhist_server.cli.output.console import print_json, print_list, print_note, write
 from gwhist_server.cli.target import Target
 from gwhist_server.files.saving import save_chunks
 from gwhist_server.model.errors import ArenaError, BadInput

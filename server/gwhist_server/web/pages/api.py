@@ -11,12 +11,7 @@ from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.errors import NotFound
 from gwhist_server.model.format import MAX_HANDS
-from gwhist_server.rpc.documents import (
-    Document,
-    document,
-    documents,
-    tournament_document,
-)
+from gwhist_server.rpc.documents import Document, document, documents, tournament_document
 from gwhist_server.web import schemas, workers
 from gwhist_server.web.context import Context, RequestContext
 
