@@ -42,8 +42,8 @@ def add_tournament(db, entrants, cycles=1):
     bundles.save(db, digest, archive)
     source, field = Source.SUBMITTED, []
     for number in range(entrants):
-        version = bots.add_version(db, f"bot{number:03}", digest[:12], source, digest, None)
-        field.append(replace(bots.enter(db, version, source, None), sandboxed=True))
+        version = bots.add_version(db, f"bot{number:03}", digest[:12], source, None, digest)
+        field.append(replace(bots.enter(db, version), sandboxed=True))
     total = RoundRobin(cycles=cycles).expected_matches(entrants)
     return tournaments.add(
         db, Tournament(Format(), "round_robin", entrants, total, cycles), field

@@ -42,7 +42,7 @@ def measure(here, entrants, stored, cycles):
     server.stop()
     with closing(SQLite(server.data / "gwhist.db")) as database, database.read() as db:
         began, tally = time.perf_counter(), Tally(rated_only=True)
-        tally.add(matches.official_results(db, "standard", 0))
+        tally.add(matches.official("standard", db, 0))
         rate(tally.rated_wins)
         print(f"  reading and rating every result: {time.perf_counter() - began:.2f} s")
     began = time.perf_counter()

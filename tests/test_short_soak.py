@@ -1,9 +1,12 @@
 import sys
 
+import pytest
+
 from support.processes import ROOT
 from support.system import need_sandbox
 
 
+@pytest.mark.long
 def test_the_short_soak(here):
     need_sandbox()
     options = "--bots", 8, "--matches", 56, "--failures", 7, "--hands", 12

@@ -163,7 +163,7 @@ def test_requirements_come_from_wheels_and_only_if_allowed(here):
 def test_serve_names_its_mistakes(here):
     assert "--insecure" in here.refused("serve", "--listen", "0.0.0.0:0")
     assert "both --tls-cert and --tls-key" in here.refused("serve", "--tls-cert", "x")
-    server = Server(here)
+    server = QuickServer(here)
     assert "already playing" in here.refused("serve", "--listen", "127.0.0.1:0", status=1)
     assert "in use" in here.refused(
         "serve", "--listen", server.address, "--data", "other", status=1

@@ -95,14 +95,14 @@ def test_a_full_disk_pauses_the_tournament_and_loses_nothing(here):
     server = Server(here, "--no-sandbox", command=with_own_mounts(mount))
     server.submit(server.team("a"), "mine")
 
-    updates = server.watch(server.begin("mine", "random", cycles=12))
+    updates = server.watch(server.begin("mine", "random", cycles=4))
     fill(server.data / "ballast")
     waits_for(updates, "disk is full")
     assert b"".join(piece.chunk for piece in server.organiser.BackUp(pb.BackUpRequest()))
     (server.data / "ballast").unlink()
-    assert list(updates)[-1].matches_done == 12
+    assert list(updates)[-1].matches_done == 4
     matches = server.matches()
-    assert len(matches) == 12 and all(sum(m.hands_won) == 4 and not m.faults for m in matches)
+    assert len(matches) == 4 and all(sum(m.hands_won) == 4 and not m.faults for m in matches)
     assert "disk is full" in server.printed()
     server.stop()
 

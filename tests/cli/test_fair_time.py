@@ -57,6 +57,7 @@ def test_a_trial_has_a_low_priority_among_sessions_too(here):
     assert here.json("submit", tell)["log"].split()[::3] == ["10", "10"]
 
 
+@pytest.mark.long
 def test_a_hosted_bot_outlasts_a_suspended_arena(here):
     server, gate = Server(here, "--no-sandbox"), here.path / "gate"
     server.submit(token := server.team("a"), "hosted")

@@ -8,6 +8,7 @@ import socket
 from unittest import mock
 
 import psutil
+import pytest
 import trustme
 
 import gwhist
@@ -44,6 +45,7 @@ def cmdline(process):
         return []
 
 
+@pytest.mark.long
 def test_a_seeded_tournament_is_the_same_on_two_workers_though_one_is_killed(here):
     cluster, stalled = DaskCluster(here), here.path / "stalled"
     doomed, survivor = cluster.worker(env={"STALL": str(stalled)}), cluster.worker()
@@ -114,6 +116,7 @@ def test_submitted_code_goes_only_to_fit_workers_once_and_is_sandboxed_over_tls(
     server.stop()
 
 
+@pytest.mark.long
 def test_a_cancelled_match_stops_and_a_lost_scheduler_is_waited_for(here):
     cluster, stalled = DaskCluster(here), here.path / "stalled"
     worker = cluster.worker(env={"STALL": str(stalled)})

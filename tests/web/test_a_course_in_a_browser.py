@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from gwhist.v1 import arena_pb2 as pb
-from support.arena import FIRST_LEGAL, Server
+from support.arena import FIRST_LEGAL, QuickServer
 from support.browser import Visitor, chromium, hurry_timers, sign_in, upload, watched_page
 from support.processes import free_port, wait_for
 
@@ -23,7 +23,9 @@ REFUSED = "Failed to load resource"
 @pytest.fixture(scope="module")
 def server(shared):
     """Tournament 1 is a round robin, 2 a gauntlet, and 3 a hidden knockout."""
-    server = Server(shared, "--web", f"127.0.0.1:{free_port()}", settings='join_code = "spades-2"')
+    server = QuickServer(
+        shared, "--web", f"127.0.0.1:{free_port()}", settings='join_code = "spades-2"'
+    )
     server.token, _ = server.team("Aces"), server.team("Idle")
     server.submit(server.token, LONG, {"bot.py": FAULTY})
     server.finish(server.begin("greedy", "random", LONG, hands=6))
@@ -62,7 +64,9 @@ def test_every_page_fits_and_is_accessible(browser, server, scheme, width):
         "/tournaments/3/stage#rounds-2",
     ]
     look = {"color_scheme": scheme, "viewport": {"width": width, "height": 760}}
-    problems = []
+    problems, axe, rules = [], Axe(), {"resultTypes": ["violations"]}
+    if scheme == "dark":  # The other rules look at the markup, which is the same.
+        rules["runOnly"] = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
     for token, paths in [("", public), (server.token, ["/team"]), (server.boss, staff)]:
         with watched_page(browser, server.site, expected=REFUSED, **look) as page:
             if token:
@@ -76,7 +80,7 @@ def test_every_page_fits_and_is_accessible(browser, server, scheme, width):
                     problems.append((path, "too wide"))
                 problems += [
                     (path, one["id"], one["nodes"][0]["html"], one["nodes"][0]["failureSummary"])
-                    for one in Axe().run(page).response["violations"]
+                    for one in axe.run(page, options=rules).response["violations"]
                     if one["impact"] in ("serious", "critical")
                 ]
     assert problems == []

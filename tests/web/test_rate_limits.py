@@ -7,7 +7,7 @@ from gwhist_server.web import middleware
 
 
 def test_a_browser_and_an_address_each_have_a_limit(monkeypatch):
-    monkeypatch.setattr(middleware, "_FROM_A_BROWSER", 2)
+    monkeypatch.setattr(middleware, "_FROM_A_BROWSER", 1)  # It has no cookie for its first request.
     monkeypatch.setattr(middleware, "_FROM_AN_ADDRESS", 4)
     site = middleware.SecurityMiddleware(Response(), SimpleNamespace())
 

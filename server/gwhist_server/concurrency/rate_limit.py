@@ -4,7 +4,7 @@ import time
 
 from limits import parse
 from limits.storage import MemoryStorage
-from limits.strategies import MovingWindowRateLimiter
+from limits.strategies import FixedWindowRateLimiter
 
 from gwhist_server.model.errors import OverLimit
 from gwhist_server.model.times import duration
@@ -16,7 +16,8 @@ class RateLimit:
     def __init__(self, who: str, amount: int, what: str, period: str) -> None:
         self._rule = f"{who} may make {amount:,} {what} per {period}"
         self._limit = parse(f"{amount} per {period}")
-        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        # The library's moving window never forgets a key.
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def left(self, key: int | str | None) -> int:
         return self._limiter.get_window_stats(self._limit, str(key)).remaining

@@ -30,6 +30,9 @@ from gwhist_server.rpc.client import ERROR_KEY, SERVICE, SITE_KEY
 
 _MAX_CHARACTERS = 800
 """Of a message. gRPC drops trailing metadata of over 8 KB."""
+_API = [
+    import_module(found.name) for found in pkgutil.iter_modules(api.__path__, f"{api.__name__}.")
+]
 _Context = grpc.aio.ServicerContext[Any, Any]
 
 log = logging.getLogger(__name__)
@@ -38,8 +41,8 @@ log = logging.getLogger(__name__)
 def use_case_for(call: str) -> Callable[..., Any]:
     """A call whose function declares no role is refused."""
     name = re.sub("(?<=.)(?=[A-Z])", "_", call).lower()
-    for module in pkgutil.iter_modules(api.__path__, f"{api.__name__}."):
-        found: Callable[..., Any] = getattr(import_module(module.name), name, object)
+    for module in _API:
+        found: Callable[..., Any] = getattr(module, name, object)
         if hasattr(found, "roles"):
             return found
 

@@ -57,6 +57,7 @@ class SecurityMiddleware:
         cookie = f"gwhist-{scope['server'][1]}"
         given = request.cookies.get(cookie, "")
         request.state.visitor = given if _VISITOR.fullmatch(given) else new_visitor_id()
+        browser = given if given == request.state.visitor else None
         is_static = scope["path"].startswith("/static/")
         prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
         root = request.state.root = prefix if _PREFIX.fullmatch(prefix) else ""
@@ -83,16 +84,16 @@ class SecurityMiddleware:
         # The server itself leaves the body out of the answer to HEAD.
         inner = {**scope, "method": "GET"} if request.method == "HEAD" else scope
         try:
-            await (self._refusal(request) or self._app)(inner, receive, send_with_headers)
+            await (self._refusal(request, browser) or self._app)(inner, receive, send_with_headers)
         except asyncio.CancelledError:  # The site ends with the arena, even when that is killed.
             if not has_answered:
                 await PlainTextResponse(ARENA_STOPPED, 503)(inner, receive, send_with_headers)
             raise
 
-    def _refusal(self, request: Request) -> PlainTextResponse | None:
+    def _refusal(self, request: Request, browser: str | None) -> PlainTextResponse | None:
         try:
             if not request.scope["path"].startswith("/static/"):
-                self._by_browser.spend(request.state.visitor)
+                self._by_browser.spend(browser)
                 self._by_address.spend(request.client.host if request.client else "")
         except OverLimit as error:
             return PlainTextResponse(f"Too many requests: {error}.", 429, {"Retry-After": "60"})
