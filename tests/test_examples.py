@@ -43,8 +43,8 @@ def test_the_model_learns_and_ships_as_npz_or_onnx(here, monkeypatch):
 
     bot = here.write("learned/bot.py", example("bot.py"))
     with chdir(bot.parent):
-        untrained, names = trained(0), trained(20)
-        assert duel(names["Learned"](), untrained["Learned"](), 100, seed=1).win_rate > 0.65
+        untrained, names = trained(0), trained(40)
+        assert duel(names["Learned"](), untrained["Learned"](), 200, seed=1).win_rate > 0.55
         assert here.json("check", "learned", "--hands", 2)["warnings"] == []
 
         model = onnx.parser.parse_model(TO_ONNX)

@@ -69,12 +69,16 @@ def _handler(arena: Arena, method: MethodDescriptor) -> "grpc.RpcMethodHandler[A
         except DecodeError:
             raise BadInput(f"the request is not a {method.input_type.name}") from None
 
+    async def parse_each(stream: AsyncIterator[bytes]) -> AsyncIterator[Any]:
+        async for data in stream:
+            yield parse(data)
+
     def run(request: Any, token: str, called_at: float, address: str | None) -> Any:
         """In one trip to a thread: each return waits its turn on a busy loop."""
         try:
             caller = arena.identify(token, called_at)
             if method.client_streaming:
-                return use_case(arena, caller, (parse(data) async for data in request))
+                return use_case(arena, caller, parse_each(request))
         except Unauthenticated as error:
             if method.client_streaming:
                 Caller(called_at=called_at).log_refusal("an upload", error.message)
