@@ -6,9 +6,11 @@ import httpx
 import pytest
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena import boards
 from gwhist_server.execution.local_pool import LocalPool
 from gwhist_server.model.errors import Forbidden, NotFound, Outage
 from gwhist_server.model.times import stored_time
+from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store import teams, tournaments
 from gwhist_server.store.schema import entry_changes
 from support.arena import FIRST_LEGAL, QuickServer, refusal_of, status_of
@@ -167,3 +169,17 @@ def test_a_tournament_goes_on_after_an_outage_that_stopped_a_correction(api, mon
         playing = api.begin("ace", "random")
         assert refusal_of(api.disqualify_team, name="Blue", reason={"text": "copied"}) is outage
     assert api.finish(playing).tournament.matches_done == 1
+
+
+def test_a_slow_leaderboard_lags_only_during_play_and_never_behind_a_correction(api, monkeypatch):
+    monkeypatch.setattr(boards, "_QUICK_S", -1_000)
+    api.play("greedy", "random")
+    assert api.rated() == ["greedy", "random"]
+    api.play("greedy", "random")
+    with monkeypatch.context() as playing:
+        playing.setattr(Scheduler, "running", 1)
+        assert api.get_ratings().ratings[0].hands == 4
+    assert api.get_ratings().ratings[0].hands == 8
+    monkeypatch.setattr(Scheduler, "running", 1)
+    api.void_tournament(id="1")
+    assert api.get_ratings().ratings[0].hands == 4

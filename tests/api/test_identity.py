@@ -39,6 +39,7 @@ def test_a_team_may_use_a_built_ins_name(api, name):
     assert {row.name for row in api.play(entered.name, "greedy").standings} == {*practice.bots}
     api.withdraw_bot(by=token, name=name)
     assert not api.list_bots().bots
+    assert {entry.bot for entry in api.list_history().entries} == {name}
 
 
 def test_a_name_taken_over_starts_afresh_and_renames_nothing_that_is_stored(api):

@@ -83,3 +83,10 @@ def test_a_club_lets_visitors_join_within_a_limit(here):
     assert isinstance(refusal_of(api.join_arena, by="", code="trumps", team="A"), BadInput)
     api.join_arena(by="", code="trumps", team="b")
     assert isinstance(refusal_of(api.join_arena, by="", code="trumps", team="c"), OverLimit)
+
+
+def test_a_purge_takes_the_copy_that_was_entered_for_no_team(api):
+    api.submit(None, "zed")
+    api.submit(api.team("Red"), "zed")
+    api.remove_team(name="Red", purge=True)
+    assert isinstance(refusal_of(api.download_bot, name="zed"), NotFound)

@@ -18,7 +18,9 @@ from gwhist.v1.arena_pb2_grpc import ArenaServiceStub
 from gwhist_server.api import new_tournament
 from gwhist_server.api.uploads import GRACE_S
 from gwhist_server.arena import submissions
+from gwhist_server.model.errors import Outage
 from gwhist_server.model.limits import MAX_SUBMISSIONS_AT_ONCE, UPLOAD_IS_KEPT
+from gwhist_server.store import teams
 from support.arena import FIRST_LEGAL, QuickServer, Server, status_of, zipped
 from support.browser import Visitor
 from support.processes import wait_for
@@ -264,3 +266,33 @@ def test_purging_an_earlier_team_of_its_name_leaves_an_upload_alone(held):
 def test_replacing_a_token_leaves_an_upload_that_has_arrived(held):
     held.organiser.RotateToken(pb.RotateTokenRequest(team="Blue"))
     assert held.release().is_new
+
+
+def test_a_tournament_that_waits_for_a_trial_is_called_off_with_its_call(held, monkeypatch):
+    waiting, wait = [], new_tournament._wait_for_submissions
+
+    async def watched(*arguments):
+        waiting.append(asyncio.current_task())
+        await wait(*arguments)
+
+    monkeypatch.setattr(new_tournament, "_wait_for_submissions", watched)
+    token = held.organiser.RotateToken(pb.RotateTokenRequest(organiser=True)).team.token
+    stub = ArenaServiceStub(Access(held.address).open_channel())
+    request = pb.StartTournamentRequest(against=[{"name": "random"}])
+    call = stub.StartTournament.future(request, metadata=bearer(token))
+    (task,) = wait_for(lambda: waiting)
+    call.cancel()
+    wait_for(task.done)
+    held.release()
+    assert not held.organiser.ListTournaments(pb.ListTournamentsRequest()).tournaments
+
+
+def test_an_outage_that_begins_during_an_upload_does_not_lose_it(here, monkeypatch):
+    def fail(*_):
+        raise Outage("the database cannot be used")
+
+    server, go_on = open_arena(here), threading.Event()
+    call = send_slowly(server, server.team("a"), go_on)
+    monkeypatch.setattr(teams, "with_token", fail)
+    go_on.set()
+    assert call.result().is_new

@@ -167,6 +167,19 @@ def test_the_marks_download_shows_the_warnings_that_the_command_prints(server, s
     assert base64.b64decode(offered) == (shared.path / "marks.csv").read_bytes()
 
 
+def test_the_name_that_the_form_offers_is_one_that_was_meant_and_can_be_used(server):
+    visitor = Visitor(server.site).sign_in(server.team("offered"))
+
+    def offered_after(name, content):
+        visitor.send_form("/team/submit", {"file": (name, content)})
+        page = visitor.get("/team").text
+        return re.search(r'name="name"[^>]*value="([^"]*)"', page)[1], page
+
+    assert offered_after("final.zip", zipped({"bot.py": "", "bot.toml": 'name = "ace"'}))[0] == ""
+    assert '<option value="exact"' in offered_after("exact.py", FIRST_LEGAL)[1]
+    assert offered_after("exact.py", "")[0] == "exact"
+
+
 def test_a_visitor_gets_only_that_seats_view_and_tables_are_limited(server):
     first, second, third = (Visitor(server.site) for _ in range(3))
     for visitor in (second, first, first):

@@ -15,7 +15,7 @@ _UNUSED = (
 )
 
 if __name__ == "__main__":
-    # This saves 32% of a bot's start (scripts/bench startup).
+    # This saves 35% of a bot's start (scripts/bench startup).
     with deferring(*_UNUSED):
         from gwhist._internal.one_match import play_and_exit
     arguments, sys.argv[1:] = sys.argv[1:], []

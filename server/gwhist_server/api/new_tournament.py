@@ -28,7 +28,7 @@ _POLL_S = 0.2
 
 
 @rpc(Role.ORGANISER)
-def start_tournament(
+async def start_tournament(
     arena: Arena, caller: Caller, request: pb.StartTournamentRequest
 ) -> pb.StartTournamentResponse:
     draft = Tournament(
@@ -46,11 +46,16 @@ def start_tournament(
     check_range("cycles", draft.cycles, 1, MAX_MATCHES)
     if draft.cycles > 1 and draft.pairing in ("podium", "knockout"):
         raise BadInput(f"does not go with a {draft.pairing}", "use more {hands}", field="cycles")
-    arena.play_lock.claim()
-    arena.tasks.run_from_thread(_wait_for_submissions(arena, request))
-    with arena.rescheduling:
-        tournament = _create(arena, caller, request, draft)
-        arena.tasks.run_from_thread(schedule_each(arena, [tournament]))
+    await asyncio.to_thread(arena.play_lock.claim)
+    await _wait_for_submissions(arena, request)  # On the loop, so that the caller can cancel it.
+
+    def start() -> Tournament:
+        with arena.rescheduling:
+            tournament = _create(arena, caller, request, draft)
+            arena.tasks.run_from_thread(schedule_each(arena, [tournament]))
+        return tournament
+
+    tournament = await asyncio.get_running_loop().run_in_executor(arena.threads, start)
     return pb.StartTournamentResponse(tournament=pack_tournament(arena, tournament))
 
 

@@ -74,7 +74,7 @@ def _chances(
     field: Sequence[Version], ranked: Sequence[Version], tally: Tally
 ) -> dict[int, tuple[float, int, int]]:
     """Each one's chance of being the best, and its range of places."""
-    from gwhist_server.rating.places import Places  # Late, as numpy is 10% of a short command.
+    from gwhist_server.rating.places import Places  # Late, as numpy is 22% of `gwhist matches`.
 
     rivals = [bot.id for bot in ranked if may_place(bot, tally)] or [bot.id for bot in ranked]
     if not rivals:

@@ -5,6 +5,7 @@ import secrets
 import tempfile
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import IO
@@ -21,7 +22,7 @@ from gwhist_server.arena.field import require_sandbox
 from gwhist_server.arena.inbox import Submission
 from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting import bundle
-from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, OverLimit
+from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, Outage, OverLimit
 from gwhist_server.model.limits import MAX_UPLOAD_S, MB, UPLOAD_IS_KEPT
 from gwhist_server.model.names import script_name, slug
 from gwhist_server.referee.clock import pace_warning
@@ -82,19 +83,17 @@ async def _receive_submission(
         arena.quotas.uploads.spend(caller.team_id)
         submission.folder.mkdir(mode=0o700, parents=True)
 
-    def keep(db: Connection) -> None:
-        replace(caller, called_at=time.time() - GRACE_S).check_deadline()
-        if caller.team_id and not teams.with_token(db, caller.token_hash):
-            raise Forbidden("your token has just been replaced or removed", "ask the organiser")
-        arena.inbox.keep(submission)
-
     caller.check_deadline()
     arena.inbox.open(submission)
     try:
         await arena.database.run(prepare)
         with await finish_in_thread(lambda: submission.file.open("wb")) as file:
             await _receive(arena, file, requests, first)
-        await arena.database.run(keep)
+        replace(caller, called_at=time.time() - GRACE_S).check_deadline()
+        with suppress(Outage):
+            if caller.team_id and not await arena.database.run(teams.with_token, caller.token_hash):
+                raise Forbidden("your token has just been replaced or removed", "ask the organiser")
+        await finish_in_thread(arena.inbox.keep, submission)
     except BaseException:
         await submissions.discard(arena, submission)
         raise

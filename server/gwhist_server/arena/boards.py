@@ -17,10 +17,13 @@ from gwhist_server.model.version import Version
 from gwhist_server.pairing.ladder import ENOUGH_OPPONENTS
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.model import Groups, Skill, Wins
+from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store import bots, matches, state
 from gwhist_server.store.database import Database
 
 _TOURNAMENTS_KEPT = 4
+_LAG, _QUICK_S = 20, 0.05
+"""While matches are in play, a leaderboard that is slow to solve waits so many times as long."""
 ResultsAfter = Callable[[Connection, int], Iterable[Result]]
 
 
@@ -36,33 +39,39 @@ def tally_of(db: Connection, tournament_id: int, tally: Tally | None = None) -> 
 
 
 class Board:
-    """A tally, and what follows from it. That is stale when the tally or a bot has changed."""
+    """A tally, and what follows from it."""
 
     def __init__(self, rate: Callable[[Wins], Groups], *, rated_only: bool, raw: bool) -> None:
         self._rate, self._raw = rate, raw
         self.tally, self.lock = Tally(rated_only=rated_only), threading.Lock()
-        self.updated_at = -1.0
         self.versions: Mapping[int, Version] = {}
         self.standings: GetTournamentResponse | None = None
         self._groups: Groups | None = None
-        self._revision: object = None
+        self._epochs: tuple[str, str] | None = None
+        self._solved_until = 0.0
         self._entered: Counter[str] = Counter()
         """Bots by team."""
 
-    def update(self, db: Connection, results_after: ResultsAfter) -> None:
-        began, tally = time.perf_counter(), update_tally(db, self.tally, results_after)
-        revision = tally.epoch, tally.last_id, state.get(db, state.BOTS_EPOCH)
-        if revision != self._revision:
-            self.versions, self._groups, self.standings = bots.by_id(db), None, None
-            entered = (v.team for v in self.versions.values() if v.is_entered and v.team)
-            self._entered = Counter(entered)
-        self._revision, self.updated_at = revision, began
+    def update(self, db: Connection, results_after: ResultsAfter, *, may_lag: bool) -> None:
+        """It is stale if an epoch has changed, or there is a new result that it must not lack."""
+        epochs = state.get(db, state.RESULTS_EPOCH), state.get(db, state.BOTS_EPOCH)
+        if epochs != self._epochs:
+            self.versions, self.standings, self._epochs = bots.by_id(db), None, epochs
+            self._entered = Counter(
+                v.team for v in self.versions.values() if v.is_entered and v.team
+            )
+        elif may_lag and time.monotonic() < self._solved_until:
+            return
+        seen = self.tally.epoch, self.tally.last_id
+        if (update_tally(db, self.tally, results_after).epoch, self.tally.last_id) != seen:
+            self._groups = self.standings = None
 
     @property
     def groups(self) -> Groups:
         if self._groups is None:
-            wins = self.tally.rated_wins if self._raw else self.tally.adjusted_wins
-            self._groups = self._rate(wins)
+            began, tally = time.monotonic(), self.tally
+            self._groups = self._rate(tally.rated_wins if self._raw else tally.adjusted_wins)
+            self._solved_until = began + _LAG * (time.monotonic() - began - _QUICK_S)
         return self._groups
 
     def skill(self, version_id: int) -> Skill | None:
@@ -105,8 +114,15 @@ class Board:
 class Boards:
     """A board is locked for as long as it is in use."""
 
-    def __init__(self, database: Database, rate: Callable[[Wins], Groups], *, luck: bool):
-        self._database, self._rate, self._luck = database, rate, luck
+    def __init__(
+        self,
+        database: Database,
+        scheduler: Scheduler,
+        rate: Callable[[Wins], Groups],
+        *,
+        luck: bool,
+    ) -> None:
+        self._database, self._scheduler, self._rate, self._luck = database, scheduler, rate, luck
         self._lock = threading.Lock()
         self._by_rules: dict[tuple[str, bool], Board] = {}
         self._by_tournament: LRUCache[int, Board] = LRUCache(_TOURNAMENTS_KEPT)
@@ -114,19 +130,17 @@ class Boards:
     def of_rules(self, rules: str, *, raw: bool = False) -> AbstractContextManager[Board]:
         raw |= not self._luck
         board = self._by_rules.setdefault((rules, raw), Board(self._rate, rated_only=True, raw=raw))
-        return self._using(board, partial(matches.official, rules))
+        return self._using(board, partial(matches.official, rules), self._scheduler.running > 0)
 
     def of_tournament(self, tournament_id: int) -> AbstractContextManager[Board]:
         with self._lock:
             new = Board(self._rate, rated_only=False, raw=False)
             board = self._by_tournament.setdefault(tournament_id, new)
-        return self._using(board, partial(matches.of_tournament, tournament_id))
+        return self._using(board, partial(matches.of_tournament, tournament_id), may_lag=False)
 
     @contextmanager
-    def _using(self, board: Board, results_after: ResultsAfter) -> Iterator[Board]:
-        asked_at = time.perf_counter()
+    def _using(self, board: Board, results_after: ResultsAfter, may_lag: bool) -> Iterator[Board]:
         with board.lock:
-            if board.updated_at <= asked_at:  # Those who waited together share one update.
-                with self._database.read() as db:
-                    board.update(db, results_after)
+            with self._database.read() as db:
+                board.update(db, results_after, may_lag=may_lag)
             yield board

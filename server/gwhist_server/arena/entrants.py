@@ -65,9 +65,8 @@ def new_entry(caller: Caller, action: str, bot: str, **values: Any) -> Entry:
 
 
 def note_done(db: Connection, caller: Caller, entry: Entry, version: Version) -> None:
-    history.add(
-        db, entry._replace(bot=version.name, team_id=version.team_id, version=version.label)
-    )
+    name = bots.get(db, version.bot_id).name
+    history.add(db, entry._replace(bot=name, team_id=version.team_id, version=version.label))
     bots.change(db, version.bot_id, changed_at=caller.called_at)
 
 

@@ -9,7 +9,7 @@ from gwhist_server.rating.model import Groups, Wins
 
 
 def rate_here(wins: Wins) -> Groups:
-    from gwhist_server.rating.solve import rate  # Late, as numpy is 10% of `gwhist matches`.
+    from gwhist_server.rating.solve import rate  # Late, as numpy is 22% of `gwhist matches`.
 
     return rate(wins)
 

@@ -74,6 +74,7 @@ async def open_arena(
             executor = await stack.enter_async_context(on_cluster.connected())
         limits = RemoteLimits(settings.wait_s, settings.startup_s, settings.grace_ms / 1000)
         scheduler = Scheduler(time.monotonic, executor, SchedulerStore(database), limits)
+        rate = rate_here if is_private else solver.rate
         threads = ThreadPoolExecutor(_THREADS)
         stack.push_async_callback(asyncio.to_thread, threads.shutdown)
         stack.push_async_callback(tasks.cancel_all)  # While the workers can still be told.
@@ -89,7 +90,7 @@ async def open_arena(
             executor=executor,
             trials=trials,
             scheduler=scheduler,
-            boards=Boards(database, rate_here if is_private else solver.rate, luck=settings.luck),
+            boards=Boards(database, scheduler, rate, luck=settings.luck),
             inbox=Inbox(folder.inbox, is_durable=not is_private),
             quotas=Quotas(settings),
             metrics=Metrics(scheduler, executor),

@@ -57,7 +57,7 @@ _GROUPS = {
 
 
 def _build_app(first_word: str) -> typer.Typer:
-    """If the first word names a command, the others are not imported. That saves up to 73%."""
+    """If the first word names a command, the others are not imported. That saves up to 71%."""
     app = typer.Typer(
         callback=_gwhist,
         no_args_is_help=True,

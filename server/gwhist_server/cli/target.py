@@ -155,7 +155,7 @@ class Target:
         """`flags` are settings for a private arena. With `read_only`, no data folder is made."""
         with ExitStack() as stack:
             if not (running := self.running()):
-                # Imported late, which saves a command sent to a server 57% of its time.
+                # Imported late, which saves a command sent to a server 56% of its time.
                 from gwhist_server.rpc.private import private_arena
 
                 # Asked again, because a `serve` started with this command has its lock by now.

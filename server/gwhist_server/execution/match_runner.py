@@ -101,7 +101,7 @@ async def run_in_worker(match: Match, builds: Mapping[int, Build], host: Host) -
 
 
 def luck_in_worker(key: bytes, rules: str, hands: list[Hand]) -> list[int]:
-    # Late, as numpy is 10% of `gwhist matches`.
+    # Late, as numpy is 22% of `gwhist matches`.
     from gwhist_server.analysis.luck import measure_luck
 
     return measure_luck(key, rules, hands)

@@ -24,7 +24,7 @@ _OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")
 
 @cache
 def _adapter(shape: Any) -> Any:
-    from pydantic import TypeAdapter  # Late, as it would be 15% of a command sent to a server.
+    from pydantic import TypeAdapter  # Late, as it would be 18% of a command sent to a server.
 
     return TypeAdapter(shape)
 

@@ -1,4 +1,7 @@
-"""A filter for the system calls that would get round the sandbox's limits."""
+"""A filter for the system calls that would get round the sandbox's limits.
+
+It is written out here, because libseccomp's binding needs a library that pip does not install.
+"""
 
 import errno
 import platform

@@ -51,7 +51,7 @@ class Podium(Pairing):
 
     def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
         """By rating. Those without one come last."""
-        from gwhist_server.rating.solve import rate  # Late, as numpy is 10% of `gwhist matches`.
+        from gwhist_server.rating.solve import rate  # Late, as numpy is 22% of `gwhist matches`.
 
         skills = {n: skill for group in rate(results.adjusted_wins) for n, skill in group.items()}
         return places_by(

@@ -15,10 +15,8 @@ _REMOVED = "(removed)"
 def versions_to_erase(db: Connection, team_id: int) -> list[Version]:
     """Its own, and the organiser's copies of them."""
     own = bots.made_by(db, team_id)
-    digests = {version.bundle for version in own}
-    return own + [
-        v for v in bots.made_by(db, None) if v.source == Source.PATH and v.bundle in digests
-    ]
+    digests = {version.bundle for version in own if version.bundle}
+    return own + [version for version in bots.made_by(db, None) if version.bundle in digests]
 
 
 def erase(db: Connection, team_id: int) -> None:

@@ -17,7 +17,10 @@ from gwhist_server.model.errors import OverLimit
 from gwhist_server.model.limits import MAX_ROSTER_MB, MB, UPLOAD_IS_KEPT
 from gwhist_server.web.config import SiteConfig
 
-ARENA_STOPPED = f"The arena has stopped: {UPLOAD_IS_KEPT}."
+ARENA_STOPPED = (
+    f"The arena is stopped or in trouble: {UPLOAD_IS_KEPT}. If My team does not list yours then, "
+    "send it again."
+)
 UPLOAD_PATH = "/team/submit"
 _VISITOR = re.compile("(team-|staff-)?[0-9a-f]{32}")
 ROSTER_PATHS = "/organiser/roster", "/organiser/marks"
@@ -92,7 +95,8 @@ class SecurityMiddleware:
 
     def _refusal(self, request: Request, browser: str | None) -> PlainTextResponse | None:
         try:
-            if not request.scope["path"].startswith("/static/"):
+            # Uploads have a quota of their own, which no neighbour can use up.
+            if not request.scope["path"].startswith(("/static/", UPLOAD_PATH)):
                 self._by_browser.spend(browser)
                 self._by_address.spend(request.client.host if request.client else "")
         except OverLimit as error:

@@ -41,7 +41,9 @@ def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Re
     own, entrants = client.GetMyTeam(pb.GetMyTeamRequest()), client.ListBots(pb.ListBotsRequest())
     # After a refusal, the next upload is most likely the same bot, mended.
     last = own.history[0] if own.history else pb.HistoryEntry()
-    name = last.bot if last.action == "submission" and (last.refused or "trial" in outcome) else ""
+    is_known = any(entry.bot.name.partition(".")[0] == last.bot for entry in own.bots)
+    is_meant = last.action == "submission" and ("trial" in outcome or (last.refused and is_known))
+    name = last.bot if is_meant else ""
     return context.page(
         "team.html",
         status,
@@ -99,11 +101,15 @@ def _forward(context: RequestContext, form: FormData) -> Response:
         # A connection of its own: one carries 64 calls, and more may be waiting for trials.
         with Access(context.config.arena).open_channel() as channel:
             trial = context.client_with(context.token, channel).SubmitBot(requests)
-        return _team_page(context, trial=trial)
     except Unavailable:
         return PlainTextResponse(ARENA_STOPPED, 503)
     except ArenaError as error:
         return _refused(context, error, name=name)
+    try:
+        return _team_page(context, trial=trial)
+    except Unauthenticated:
+        outcome = "refused" if trial.problem else "accepted"
+        raise Forbidden(f"your upload was {outcome}, but your sign-in has ended since") from None
 
 
 @router.post("/team/practice")
