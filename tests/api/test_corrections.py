@@ -173,9 +173,11 @@ def test_a_tournament_goes_on_after_an_outage_that_stopped_a_correction(api, mon
 
 def test_a_slow_leaderboard_lags_only_during_play_and_never_behind_a_correction(api, monkeypatch):
     monkeypatch.setattr(boards, "_QUICK_S", -1_000)
-    api.play("greedy", "random")
-    assert api.rated() == ["greedy", "random"]
-    api.play("greedy", "random")
+    for name in "ab":
+        api.submit(None, name)
+    api.play()
+    assert api.rated() == ["a", "b"]
+    api.play()
     with monkeypatch.context() as playing:
         playing.setattr(Scheduler, "running", 1)
         assert api.get_ratings().ratings[0].hands == 4

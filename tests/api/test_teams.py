@@ -87,6 +87,7 @@ def test_a_club_lets_visitors_join_within_a_limit(here):
 
 def test_a_purge_takes_the_copy_that_was_entered_for_no_team(api):
     api.submit(None, "zed")
-    api.submit(api.team("Red"), "zed")
+    api.team("Red")
+    api.submit(None, "zed", team="Red")
     api.remove_team(name="Red", purge=True)
     assert isinstance(refusal_of(api.download_bot, name="zed"), NotFound)
