@@ -45,9 +45,14 @@ class Pairs:
         low, high = self.interval
         return "better" if low > 0.5 else "worse" if high < 0.5 else "undecided"
 
-    def log_likelihood_ratio(self, lead: float) -> float:
-        """Of a win rate of 0.5 + lead against one of 0.5, by the normal approximation."""
-        return self.count * lead * (self.win_rate - 0.5 - lead / 2) / self._padded()._variance()
+    def sequential_interval(self, margin: float) -> tuple[float, float]:
+        """95%, however often it is looked at.
+
+        It has the rates that Wald's test does not reject in favour of one `margin` away.
+        """
+        evidence = math.log(2 / 0.05)
+        reach = margin / 2 + evidence * self._padded()._variance() / (self.count * margin)
+        return max(0, self.win_rate - reach), min(1, self.win_rate + reach)
 
     def _padded(self) -> "Pairs":
         """With an imagined deal each way, so that a few one-sided results do not look certain."""

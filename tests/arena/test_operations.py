@@ -3,11 +3,16 @@
 import os
 import shutil
 from contextlib import closing, suppress
+from pathlib import Path
 
 import httpx
+import pytest
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena.access import Caller
 from gwhist_server.arena.folder import DataFolder
+from gwhist_server.arena.inbox import Inbox, Submission
+from gwhist_server.arena.settings import load_settings
 from gwhist_server.scheduling.tournament_queue import TournamentQueue
 from support.arena import QuickServer, Server
 from support.postgres import PostgresServer
@@ -154,3 +159,28 @@ def test_the_arena_stops_with_a_traceback_if_its_scheduler_dies(here, monkeypatc
     printed = here.run("tournament", "random", "greedy", status=1).stderr
     assert "ZeroDivisionError" in printed and printed.endswith("the scheduler failed\n")
     assert here.json("tournaments")[0]["state"] == "unfinished"
+
+
+@pytest.mark.parametrize("route", ["server", "folder"])
+def test_a_backup_has_the_settings_in_force_and_the_uploads_that_wait(here, route):
+    here.write("closed.toml", 'results = "organiser"\nbots_per_team = 3')
+    server = Server(here, "--settings", "closed.toml", "--deadline", "2001-01-31 23:59")
+    token = here.json("team", "rotate", "--organiser")["token"]
+    folder, copy = (DataFolder(here.path / name) for name in ("gwhist-data", "copy"))
+    upload = Submission(Caller(is_organiser=True), folder.inbox / "waits", "mine")
+    upload.folder.mkdir(parents=True)
+    upload.file.write_bytes(b"its files")
+    Inbox(folder.inbox, is_durable=True).keep(upload)
+    if route == "folder":
+        server.stop()
+    here.run("backup", "copy", *(server.as_team(token) if route == "server" else ()))
+    kept = load_settings(copy.settings)
+    assert (kept.results, kept.bots_per_team, kept.deadline_with("").year) == ("organiser", 3, 2001)
+    (waiting,) = Inbox(copy.inbox, is_durable=True).waiting()
+    assert (waiting.name, waiting.file.read_bytes()) == ("mine", b"its files")
+
+
+def test_the_documented_service_outlasts_a_bot_that_the_kernel_kills():
+    assert (
+        "\nOOMPolicy=continue\n" in (Path(__file__).parents[2] / "docs/deployment.md").read_text()
+    )

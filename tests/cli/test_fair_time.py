@@ -43,6 +43,20 @@ def test_crowding_its_own_core_is_charged(here):
     assert [fault["kind"] for fault in play(here, crowd)[0]["faults"]] == ["timeout"]
 
 
+def test_work_in_children_that_nobody_waits_for_is_charged(here):
+    hide = """
+import contextlib, signal
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+for _ in range(3):
+    for _ in range(6):
+        os.fork() or (spin(0.004), os._exit(0))
+    with contextlib.suppress(ChildProcessError):
+        os.wait()"""
+    match, side = play(here, hide)
+    assert [fault["kind"] for fault in match["faults"]] == ["timeout"]
+    assert match["cpu_s"][side] > 0.3
+
+
 def test_check_and_the_trial_warn_of_a_pace_that_would_not_last(here):
     slow = here.bot("slow", "spin(0.012)\nreturn obs.legal[0]", SPIN)
     checked = here.json("check", slow, "--hands", 1, "--move-ms", 2)

@@ -126,7 +126,7 @@ def test_a_term(here):
 
 
 def test_copies_are_listed_and_the_built_ins_can_be_hidden(here):
-    server = QuickServer(here, settings="hide_built_ins = true")
+    server = QuickServer(here)
     greedy = Path(gwhist_bots.__path__[0], "greedy.py").read_text()
     sent = {
         "a": FIRST_LEGAL,

@@ -6,6 +6,7 @@ import pytest
 from gwhist_server.model.match import Result
 from gwhist_server.pairing.round_robin import RoundRobin
 from gwhist_server.pairing.tally import Tally
+from gwhist_server.rating.solve import rate
 from support.scheduling import bot
 
 
@@ -41,3 +42,14 @@ def test_places_go_by_points_then_hands_and_are_then_shared():
     tally.add([result((5, 6), (0.5, 0.5), (5, 5)), result((7, 1), (0, 0), (9, 0), "no_result")])
     places = [(place, one.id) for place, one in RoundRobin().standings(field_of(8)[1:], tally)]
     assert places == [(1, 3), (2, 1), (3, 5), (3, 6), (5, 2), (6, 4), (7, 7)]
+
+
+@pytest.mark.parametrize("size", [4, 5, 8, 9, 30, 45])
+def test_with_few_opponents_each_meets_that_many_and_all_are_linked(size):
+    for opponents in range(2, size - 1):
+        pairing = RoundRobin(opponents=opponents)
+        pairs = [fixture[1:] for fixture in pairing.next_fixtures(field_of(size), Tally())]
+        assert len(set(map(frozenset, pairs))) == len(pairs) == pairing.expected_matches(size)
+        counts = sorted(Counter(bot for pair in pairs for bot in pair).values())
+        assert counts == [opponents] * (size - 1) + [opponents + size * opponents % 2]
+        assert len(rate(dict.fromkeys(pairs, 1))) == 1

@@ -5,7 +5,7 @@ import pytest
 
 from gwhist._pairs import Pairs
 from gwhist_server.cli.author.duel import _rounds
-from gwhist_server.rating.duel import SequentialTest
+from gwhist_server.rating.duel import sequential_verdict
 
 
 def chances(win_rate, split):
@@ -29,10 +29,12 @@ def test_the_interval_covers_the_truth(deals, win_rate, split):
 def test_the_sequential_test_keeps_its_error_rates(win_rate, right, split):
     rng, verdicts = np.random.default_rng(1), Counter()
     for _ in range(1500):
-        test, counts = SequentialTest(0.03), np.zeros(3, int)
+        counts = np.zeros(3, int)
         for deals in _rounds(10_000, until_sure=True):
             counts += rng.multinomial(deals, chances(win_rate, split))
-            if verdict := test.look(Pairs(*counts.tolist())):
+            if verdict := sequential_verdict(pairs := Pairs(*counts.tolist()), 0.03):
                 break
         verdicts[verdict] += 1
+        low, high = pairs.sequential_interval(0.03)
+        assert (verdict in ("better", "worse")) == (not low <= 0.5 <= high)
     assert verdicts[right] >= 0.95 * 1500

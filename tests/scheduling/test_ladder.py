@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Fault, Outcome, Record, unplayed
@@ -19,12 +20,15 @@ class Simulation:
     def __init__(self, skills):
         self.skills, self.ladder, self.rng = skills, LadderQueue(FakeStore()), random.Random(1)
         self.wins, self.meetings = Counter(), defaultdict(Counter)
+        self.earlier = []
 
     async def play_until_it_rests(self):
         played = []
         while True:
             field = [bot(n) for n in range(len(self.skills))]
-            self.ladder.update(Format(), field, rate(self.wins), self.meetings)
+            self.ladder.update(
+                Format(), field, rate(self.wins), self.meetings, field + self.earlier
+            )
             if not (pending := await self.ladder.take(ONE_WORKER)):
                 return played
             a, b = pending.match.version_ids
@@ -108,3 +112,16 @@ async def test_it_never_pairs_two_bots_of_one_team():
             pairs.append({*pending.match.version_ids})
             ladder.finished(pending, Record(Format(), Outcome.PLAYED), len(pairs))
     assert {1, 2} not in pairs and {1, 3} in pairs and {2, 3} in pairs
+
+
+async def test_the_luckiest_of_many_versions_plays_on_and_nobody_ranks_low_for_want_of_hands():
+    simulation = Simulation([25, 25.4, 24, 26, 23, 27])
+    before = len(await simulation.play_until_it_rests())
+    simulation.earlier = [replace(bot(0), id=-n) for n in range(1, 5)]
+    later = await simulation.play_until_it_rests()
+    assert sum(0 in pair for pair in later) > before / 2
+    (skills,) = rate(simulation.wins)
+    assert skills[0].sigma < 0.3 / 2
+    assert sorted(skills, key=lambda n: skills[n].rating) == sorted(
+        skills, key=lambda n: skills[n].mu
+    )

@@ -106,8 +106,9 @@ class Session:
             self._say(f"Playing {self._opponent} (key hash {message.match_start.key_hash.hex()})")
         elif kind == "match_end":
             end = message.match_end
+            opponent = end.opponent or self._opponent
             verdict = VERDICTS.word(end.verdict).replace("_", " ").capitalize()
-            self._say(f"{verdict} against {self._opponent}: {end.hands_won}-{end.hands_lost}")
+            self._say(f"{verdict} against {opponent}: {end.hands_won}-{end.hands_lost}")
             for fault in end.faults:
                 self._say(f"  Your fault, {fault}")
         elif kind == "notice":

@@ -82,7 +82,7 @@ def unpack_hand_end(end: referee_pb2.HandEnd, rules: str, time_left: float) -> H
 
 def unpack_match_end(end: referee_pb2.MatchEnd, opponent: str) -> MatchResult:
     return MatchResult(
-        opponent=opponent,
+        opponent=end.opponent or opponent,
         verdict=VERDICTS.word(end.verdict),
         hands_won=end.hands_won,
         hands_lost=end.hands_lost,

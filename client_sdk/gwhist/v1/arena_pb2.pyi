@@ -32,6 +32,14 @@ class TournamentState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     TOURNAMENT_STATE_CANCELLED: _ClassVar[TournamentState]
     TOURNAMENT_STATE_VOIDED: _ClassVar[TournamentState]
 
+class PlacedBy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    PLACED_BY_UNSPECIFIED: _ClassVar[PlacedBy]
+    PLACED_BY_SCORE: _ClassVar[PlacedBy]
+    PLACED_BY_POINTS: _ClassVar[PlacedBy]
+    PLACED_BY_RATING: _ClassVar[PlacedBy]
+    PLACED_BY_ROUND: _ClassVar[PlacedBy]
+
 class Pairing(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     PAIRING_UNSPECIFIED: _ClassVar[Pairing]
@@ -66,6 +74,11 @@ TOURNAMENT_STATE_UNFINISHED: TournamentState
 TOURNAMENT_STATE_FINISHED: TournamentState
 TOURNAMENT_STATE_CANCELLED: TournamentState
 TOURNAMENT_STATE_VOIDED: TournamentState
+PLACED_BY_UNSPECIFIED: PlacedBy
+PLACED_BY_SCORE: PlacedBy
+PLACED_BY_POINTS: PlacedBy
+PLACED_BY_RATING: PlacedBy
+PLACED_BY_ROUND: PlacedBy
 PAIRING_UNSPECIFIED: Pairing
 PAIRING_ROUND_ROBIN: Pairing
 PAIRING_GAUNTLET: Pairing
@@ -165,7 +178,7 @@ class Hand(_message.Message):
     def __init__(self, dealer: _Optional[int] = ..., winner: _Optional[int] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., leader_hand: _Optional[bytes] = ..., dealer_hand: _Optional[bytes] = ..., stock: _Optional[bytes] = ..., plays: _Optional[bytes] = ..., luck: _Optional[float] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Rating(_message.Message):
-    __slots__ = ("name", "version", "mu", "sigma", "rating", "hands", "hands_won", "provisional", "rank", "group", "close_to_next", "faults", "team")
+    __slots__ = ("name", "version", "mu", "sigma", "rating", "hands", "hands_won", "provisional", "rank", "group", "close_to_next", "faults", "team", "remote")
     NAME_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     MU_FIELD_NUMBER: _ClassVar[int]
@@ -179,6 +192,7 @@ class Rating(_message.Message):
     CLOSE_TO_NEXT_FIELD_NUMBER: _ClassVar[int]
     FAULTS_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
+    REMOTE_FIELD_NUMBER: _ClassVar[int]
     name: str
     version: str
     mu: float
@@ -192,7 +206,8 @@ class Rating(_message.Message):
     close_to_next: bool
     faults: int
     team: str
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., mu: _Optional[float] = ..., sigma: _Optional[float] = ..., rating: _Optional[float] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., provisional: _Optional[bool] = ..., rank: _Optional[int] = ..., group: _Optional[int] = ..., close_to_next: _Optional[bool] = ..., faults: _Optional[int] = ..., team: _Optional[str] = ...) -> None: ...
+    remote: bool
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., mu: _Optional[float] = ..., sigma: _Optional[float] = ..., rating: _Optional[float] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., provisional: _Optional[bool] = ..., rank: _Optional[int] = ..., group: _Optional[int] = ..., close_to_next: _Optional[bool] = ..., faults: _Optional[int] = ..., team: _Optional[str] = ..., remote: _Optional[bool] = ...) -> None: ...
 
 class GetRatingsRequest(_message.Message):
     __slots__ = ("rules", "raw")
@@ -331,7 +346,7 @@ class GetLogsResponse(_message.Message):
     def __init__(self, logs: _Optional[_Iterable[_Union[Log, _Mapping]]] = ...) -> None: ...
 
 class Tournament(_message.Message):
-    __slots__ = ("id", "state", "format", "cycles", "bots", "matches_total", "matches_done", "created_at", "seconds_left", "waiting_for", "name", "pairing", "hidden", "luck")
+    __slots__ = ("id", "state", "format", "cycles", "bots", "matches_total", "matches_done", "created_at", "seconds_left", "waiting_for", "name", "pairing", "hidden", "luck", "placed_by", "opponents")
     ID_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
@@ -346,6 +361,8 @@ class Tournament(_message.Message):
     PAIRING_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     LUCK_FIELD_NUMBER: _ClassVar[int]
+    PLACED_BY_FIELD_NUMBER: _ClassVar[int]
+    OPPONENTS_FIELD_NUMBER: _ClassVar[int]
     id: str
     state: TournamentState
     format: _game_pb2.Format
@@ -360,7 +377,9 @@ class Tournament(_message.Message):
     pairing: Pairing
     hidden: bool
     luck: bool
-    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[TournamentState, str]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., bots: _Optional[int] = ..., matches_total: _Optional[int] = ..., matches_done: _Optional[int] = ..., created_at: _Optional[str] = ..., seconds_left: _Optional[float] = ..., waiting_for: _Optional[str] = ..., name: _Optional[str] = ..., pairing: _Optional[_Union[Pairing, str]] = ..., hidden: _Optional[bool] = ..., luck: _Optional[bool] = ...) -> None: ...
+    placed_by: PlacedBy
+    opponents: int
+    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[TournamentState, str]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., bots: _Optional[int] = ..., matches_total: _Optional[int] = ..., matches_done: _Optional[int] = ..., created_at: _Optional[str] = ..., seconds_left: _Optional[float] = ..., waiting_for: _Optional[str] = ..., name: _Optional[str] = ..., pairing: _Optional[_Union[Pairing, str]] = ..., hidden: _Optional[bool] = ..., luck: _Optional[bool] = ..., placed_by: _Optional[_Union[PlacedBy, str]] = ..., opponents: _Optional[int] = ...) -> None: ...
 
 class WinRate(_message.Message):
     __slots__ = ("win_rate", "interval")
@@ -371,23 +390,25 @@ class WinRate(_message.Message):
     def __init__(self, win_rate: _Optional[float] = ..., interval: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Versus(_message.Message):
-    __slots__ = ("opponent", "hands", "hands_won", "win_rate", "interval", "adjusted")
+    __slots__ = ("opponent", "hands", "hands_won", "win_rate", "interval", "adjusted", "share")
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     WIN_RATE_FIELD_NUMBER: _ClassVar[int]
     INTERVAL_FIELD_NUMBER: _ClassVar[int]
     ADJUSTED_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
     opponent: str
     hands: int
     hands_won: int
     win_rate: float
     interval: _containers.RepeatedScalarFieldContainer[float]
     adjusted: WinRate
-    def __init__(self, opponent: _Optional[str] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., win_rate: _Optional[float] = ..., interval: _Optional[_Iterable[float]] = ..., adjusted: _Optional[_Union[WinRate, _Mapping]] = ...) -> None: ...
+    share: float
+    def __init__(self, opponent: _Optional[str] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., win_rate: _Optional[float] = ..., interval: _Optional[_Iterable[float]] = ..., adjusted: _Optional[_Union[WinRate, _Mapping]] = ..., share: _Optional[float] = ...) -> None: ...
 
 class Standing(_message.Message):
-    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults", "chance_first", "place_range", "versus", "team_removed")
+    __slots__ = ("place", "name", "team", "version", "points", "won", "drawn", "lost", "hands_won", "hands", "faults", "chance_first", "place_range", "versus", "team_removed", "score", "score_interval", "remote", "marked", "rating")
     PLACE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
@@ -403,6 +424,11 @@ class Standing(_message.Message):
     PLACE_RANGE_FIELD_NUMBER: _ClassVar[int]
     VERSUS_FIELD_NUMBER: _ClassVar[int]
     TEAM_REMOVED_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    SCORE_INTERVAL_FIELD_NUMBER: _ClassVar[int]
+    REMOTE_FIELD_NUMBER: _ClassVar[int]
+    MARKED_FIELD_NUMBER: _ClassVar[int]
+    RATING_FIELD_NUMBER: _ClassVar[int]
     place: int
     name: str
     team: str
@@ -418,7 +444,26 @@ class Standing(_message.Message):
     place_range: _containers.RepeatedScalarFieldContainer[int]
     versus: _containers.RepeatedCompositeFieldContainer[Versus]
     team_removed: bool
-    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ..., chance_first: _Optional[float] = ..., place_range: _Optional[_Iterable[int]] = ..., versus: _Optional[_Iterable[_Union[Versus, _Mapping]]] = ..., team_removed: _Optional[bool] = ...) -> None: ...
+    score: float
+    score_interval: _containers.RepeatedScalarFieldContainer[float]
+    remote: bool
+    marked: bool
+    rating: float
+    def __init__(self, place: _Optional[int] = ..., name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., points: _Optional[float] = ..., won: _Optional[int] = ..., drawn: _Optional[int] = ..., lost: _Optional[int] = ..., hands_won: _Optional[int] = ..., hands: _Optional[int] = ..., faults: _Optional[int] = ..., chance_first: _Optional[float] = ..., place_range: _Optional[_Iterable[int]] = ..., versus: _Optional[_Iterable[_Union[Versus, _Mapping]]] = ..., team_removed: _Optional[bool] = ..., score: _Optional[float] = ..., score_interval: _Optional[_Iterable[float]] = ..., remote: _Optional[bool] = ..., marked: _Optional[bool] = ..., rating: _Optional[float] = ...) -> None: ...
+
+class Surprise(_message.Message):
+    __slots__ = ("bot", "opponent", "hands", "share", "predicted")
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
+    PREDICTED_FIELD_NUMBER: _ClassVar[int]
+    bot: str
+    opponent: str
+    hands: int
+    share: float
+    predicted: float
+    def __init__(self, bot: _Optional[str] = ..., opponent: _Optional[str] = ..., hands: _Optional[int] = ..., share: _Optional[float] = ..., predicted: _Optional[float] = ...) -> None: ...
 
 class Tie(_message.Message):
     __slots__ = ("round", "bots", "seeds", "hands_won", "matches", "winner", "disqualified")
@@ -451,14 +496,16 @@ class Podium(_message.Message):
     def __init__(self, places: _Optional[int] = ..., chance: _Optional[float] = ..., sure: _Optional[bool] = ..., max_matches: _Optional[int] = ...) -> None: ...
 
 class CrosstableRow(_message.Message):
-    __slots__ = ("hands_won", "matches", "walkovers")
+    __slots__ = ("hands_won", "matches", "walkovers", "shares")
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
     WALKOVERS_FIELD_NUMBER: _ClassVar[int]
+    SHARES_FIELD_NUMBER: _ClassVar[int]
     hands_won: _containers.RepeatedScalarFieldContainer[int]
     matches: _containers.RepeatedScalarFieldContainer[int]
     walkovers: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[int]] = ..., walkovers: _Optional[_Iterable[int]] = ...) -> None: ...
+    shares: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, hands_won: _Optional[_Iterable[int]] = ..., matches: _Optional[_Iterable[int]] = ..., walkovers: _Optional[_Iterable[int]] = ..., shares: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class UploadBundleRequest(_message.Message):
     __slots__ = ("chunk",)
@@ -485,7 +532,7 @@ class BotChoice(_message.Message):
     def __init__(self, name: _Optional[str] = ..., bundle: _Optional[str] = ..., origin: _Optional[str] = ...) -> None: ...
 
 class StartTournamentRequest(_message.Message):
-    __slots__ = ("bots", "format", "cycles", "jobs", "seed", "sandbox", "against", "podium", "max_matches", "knockout", "name", "from_tournament", "top", "as_of", "hidden", "no_luck")
+    __slots__ = ("bots", "format", "cycles", "jobs", "seed", "sandbox", "against", "podium", "max_matches", "knockout", "name", "from_tournament", "top", "as_of", "hidden", "no_luck", "place_by", "opponents")
     BOTS_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     CYCLES_FIELD_NUMBER: _ClassVar[int]
@@ -502,6 +549,8 @@ class StartTournamentRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     NO_LUCK_FIELD_NUMBER: _ClassVar[int]
+    PLACE_BY_FIELD_NUMBER: _ClassVar[int]
+    OPPONENTS_FIELD_NUMBER: _ClassVar[int]
     bots: _containers.RepeatedCompositeFieldContainer[BotChoice]
     format: _game_pb2.Format
     cycles: int
@@ -518,13 +567,19 @@ class StartTournamentRequest(_message.Message):
     as_of: str
     hidden: bool
     no_luck: bool
-    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., jobs: _Optional[int] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ..., against: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., podium: _Optional[int] = ..., max_matches: _Optional[int] = ..., knockout: _Optional[bool] = ..., name: _Optional[str] = ..., from_tournament: _Optional[str] = ..., top: _Optional[int] = ..., as_of: _Optional[str] = ..., hidden: _Optional[bool] = ..., no_luck: _Optional[bool] = ...) -> None: ...
+    place_by: PlacedBy
+    opponents: int
+    def __init__(self, bots: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., cycles: _Optional[int] = ..., jobs: _Optional[int] = ..., seed: _Optional[str] = ..., sandbox: _Optional[bool] = ..., against: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., podium: _Optional[int] = ..., max_matches: _Optional[int] = ..., knockout: _Optional[bool] = ..., name: _Optional[str] = ..., from_tournament: _Optional[str] = ..., top: _Optional[int] = ..., as_of: _Optional[str] = ..., hidden: _Optional[bool] = ..., no_luck: _Optional[bool] = ..., place_by: _Optional[_Union[PlacedBy, str]] = ..., opponents: _Optional[int] = ...) -> None: ...
 
 class StartTournamentResponse(_message.Message):
-    __slots__ = ("tournament",)
+    __slots__ = ("tournament", "expected_s", "longest_s")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_S_FIELD_NUMBER: _ClassVar[int]
+    LONGEST_S_FIELD_NUMBER: _ClassVar[int]
     tournament: Tournament
-    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+    expected_s: float
+    longest_s: float
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ..., expected_s: _Optional[float] = ..., longest_s: _Optional[float] = ...) -> None: ...
 
 class ResumeTournamentRequest(_message.Message):
     __slots__ = ("id", "jobs")
@@ -561,7 +616,7 @@ class GetTournamentRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., without_ratings: _Optional[bool] = ...) -> None: ...
 
 class GetTournamentResponse(_message.Message):
-    __slots__ = ("tournament", "standings", "crosstable", "ratings", "bracket", "podium", "matches_struck")
+    __slots__ = ("tournament", "standings", "crosstable", "ratings", "bracket", "podium", "matches_struck", "surprises")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     STANDINGS_FIELD_NUMBER: _ClassVar[int]
     CROSSTABLE_FIELD_NUMBER: _ClassVar[int]
@@ -569,6 +624,7 @@ class GetTournamentResponse(_message.Message):
     BRACKET_FIELD_NUMBER: _ClassVar[int]
     PODIUM_FIELD_NUMBER: _ClassVar[int]
     MATCHES_STRUCK_FIELD_NUMBER: _ClassVar[int]
+    SURPRISES_FIELD_NUMBER: _ClassVar[int]
     tournament: Tournament
     standings: _containers.RepeatedCompositeFieldContainer[Standing]
     crosstable: _containers.RepeatedCompositeFieldContainer[CrosstableRow]
@@ -576,7 +632,8 @@ class GetTournamentResponse(_message.Message):
     bracket: _containers.RepeatedCompositeFieldContainer[Tie]
     podium: Podium
     matches_struck: int
-    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., crosstable: _Optional[_Iterable[_Union[CrosstableRow, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ..., bracket: _Optional[_Iterable[_Union[Tie, _Mapping]]] = ..., podium: _Optional[_Union[Podium, _Mapping]] = ..., matches_struck: _Optional[int] = ...) -> None: ...
+    surprises: _containers.RepeatedCompositeFieldContainer[Surprise]
+    def __init__(self, tournament: _Optional[_Union[Tournament, _Mapping]] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., crosstable: _Optional[_Iterable[_Union[CrosstableRow, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ..., bracket: _Optional[_Iterable[_Union[Tie, _Mapping]]] = ..., podium: _Optional[_Union[Podium, _Mapping]] = ..., matches_struck: _Optional[int] = ..., surprises: _Optional[_Iterable[_Union[Surprise, _Mapping]]] = ...) -> None: ...
 
 class ListTournamentsRequest(_message.Message):
     __slots__ = ()
@@ -1107,18 +1164,20 @@ class RemoveTeamResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class Entrant(_message.Message):
-    __slots__ = ("name", "team", "version", "kind", "online")
+    __slots__ = ("name", "team", "version", "kind", "online", "marked")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     ONLINE_FIELD_NUMBER: _ClassVar[int]
+    MARKED_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     version: str
     kind: BotKind
     online: bool
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ...) -> None: ...
+    marked: bool
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ..., marked: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
     __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late")
@@ -1267,10 +1326,12 @@ class BackUpRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class BackUpResponse(_message.Message):
-    __slots__ = ("chunk",)
+    __slots__ = ("chunk", "files_chunk")
     CHUNK_FIELD_NUMBER: _ClassVar[int]
+    FILES_CHUNK_FIELD_NUMBER: _ClassVar[int]
     chunk: bytes
-    def __init__(self, chunk: _Optional[bytes] = ...) -> None: ...
+    files_chunk: bytes
+    def __init__(self, chunk: _Optional[bytes] = ..., files_chunk: _Optional[bytes] = ...) -> None: ...
 
 class GetMetricsRequest(_message.Message):
     __slots__ = ()

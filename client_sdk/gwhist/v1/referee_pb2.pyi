@@ -141,20 +141,22 @@ class HandEnd(_message.Message):
     def __init__(self, view: _Optional[_Union[_game_pb2.View, _Mapping]] = ..., won: _Optional[bool] = ..., forfeit: _Optional[_Union[_game_pb2.FaultKind, str]] = ...) -> None: ...
 
 class MatchEnd(_message.Message):
-    __slots__ = ("verdict", "hands_won", "hands_lost", "key", "finished", "faults")
+    __slots__ = ("verdict", "hands_won", "hands_lost", "key", "finished", "faults", "opponent")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     HANDS_WON_FIELD_NUMBER: _ClassVar[int]
     HANDS_LOST_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
     FINISHED_FIELD_NUMBER: _ClassVar[int]
     FAULTS_FIELD_NUMBER: _ClassVar[int]
+    OPPONENT_FIELD_NUMBER: _ClassVar[int]
     verdict: Verdict
     hands_won: int
     hands_lost: int
     key: bytes
     finished: _containers.RepeatedCompositeFieldContainer[HandEnd]
     faults: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., hands_won: _Optional[int] = ..., hands_lost: _Optional[int] = ..., key: _Optional[bytes] = ..., finished: _Optional[_Iterable[_Union[HandEnd, _Mapping]]] = ..., faults: _Optional[_Iterable[str]] = ...) -> None: ...
+    opponent: str
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., hands_won: _Optional[int] = ..., hands_lost: _Optional[int] = ..., key: _Optional[bytes] = ..., finished: _Optional[_Iterable[_Union[HandEnd, _Mapping]]] = ..., faults: _Optional[_Iterable[str]] = ..., opponent: _Optional[str] = ...) -> None: ...
 
 class Leave(_message.Message):
     __slots__ = ()

@@ -27,15 +27,15 @@ def pack_entrant(arena: Arena, version: Version) -> pb.Entrant:
         version=version.label,
         kind=pb.BOT_KIND_REMOTE if version.is_remote else pb.BOT_KIND_HOSTED,
         online=not version.is_remote or version.id in arena.scheduler.lobby.online,
+        marked=version.marked and version.team_id is not None,
     )
 
 
 @rpc(Role.SPECTATOR | Role.TEAM)
 def list_bots(arena: Arena, caller: Caller, request: pb.ListBotsRequest) -> pb.ListBotsResponse:
     with arena.database.read() as db:
-        shown = [
-            bot for bot in bots.entrants(db) if caller.sees_results or caller.owns(bot.team_id)
-        ]
+        entered = bots.with_marked(db, bots.entrants(db))
+    shown = (bot for bot in entered if caller.sees_results or caller.owns(bot.team_id))
     return pb.ListBotsResponse(bots=[pack_entrant(arena, version) for version in shown])
 
 
@@ -122,6 +122,7 @@ def get_my_team(arena: Arena, caller: Caller, request: pb.GetMyTeamRequest) -> p
     team_id = caller.team_id
     with arena.database.read() as db:
         own = {version.id: version for version in bots.made_by(db, team_id)}
+        entered = bots.with_marked(db, [version for version in own.values() if version.is_entered])
         played = matches.newest(db, limit=_LATEST, among=[list(own)], hidden=False)
         response = pb.GetMyTeamResponse(
             pending=arena.inbox.pending[team_id],
@@ -135,8 +136,8 @@ def get_my_team(arena: Arena, caller: Caller, request: pb.GetMyTeamRequest) -> p
             uploads_per_hour=arena.settings.uploads_per_hour,
             bots_per_team=arena.settings.bots_per_team,
         )
-    for bot in sorted((v for v in own.values() if v.is_entered), key=lambda v: v.name.lower()):
-        others = (v for v in reversed(own.values()) if v.bot_id == bot.bot_id and v != bot)
+    for bot in sorted(entered, key=lambda v: v.name.lower()):
+        others = (v for v in reversed(own.values()) if v.bot_id == bot.bot_id and v.id != bot.id)
         labels = [version.label for version in others if version.source == Source.SUBMITTED]
         response.bots.add(bot=pack_entrant(arena, bot), other_versions=labels[:_LATEST])
     for match in played:

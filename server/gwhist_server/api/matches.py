@@ -3,8 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Mapping
-
-from sqlalchemy import Connection
+from dataclasses import replace
 
 from gwhist._internal.wire import FAULT_KINDS, RULES, Words
 from gwhist.v1 import arena_pb2 as pb
@@ -27,15 +26,19 @@ _OUTCOMES = Words(pb.Outcome)
 _KINDS = Words(pb.MatchKind)
 
 
-def pack_match(match: Result, versions: Mapping[int, Version]) -> pb.Match:
+def pack_match(caller: Caller, match: Result, versions: Mapping[int, Version]) -> pb.Match:
     pair = with_distinct_names([versions[version_id] for version_id in match.version_ids])
+    faults = [
+        fault if caller.can_read(pair[fault.side].team_id) else replace(fault, detail="")
+        for fault in match.faults
+    ]
     return pb.Match(
         id=str(match.id),
         bots=[version.name for version in pair],
         versions=[version.label for version in pair],
         hands_won=match.hands_won,
         points=match.points,
-        faults=[message_from(pb.Fault, fault, bot=pair[fault.side].name) for fault in match.faults],
+        faults=[message_from(pb.Fault, fault, bot=pair[fault.side].name) for fault in faults],
         outcome=_OUTCOMES.name(match.outcome),
         kind=_KINDS.name(match.kind),
         rules=RULES.name(match.rules),
@@ -49,10 +52,6 @@ def pack_match(match: Result, versions: Mapping[int, Version]) -> pb.Match:
         cpu_s=[math.nan if s is None else round(s, 3) for s in match.cpu_s],
         wall_s=[math.nan if s is None else round(s, 3) for s in match.wall_s],
     )
-
-
-def describe_match(db: Connection, match: Result) -> pb.Match:
-    return pack_match(match, bots.by_id(db, set(match.version_ids)))
 
 
 @rpc(Role.SPECTATOR)
@@ -81,7 +80,9 @@ def list_matches(
             versions = bots.by_id(db, {key for match in page for key in match.version_ids})
         if not page:
             return
-        yield pb.ListMatchesResponse(matches=[pack_match(match, versions) for match in page])
+        yield pb.ListMatchesResponse(
+            matches=[pack_match(caller, match, versions) for match in page]
+        )
         before_id, wanted = page[-1].id, wanted - len(page)
 
 
@@ -96,9 +97,12 @@ def get_record(
         luck = matches.luck_of(db, match.id) if hands else None
         if key in arena.keys_in_use:
             raise ArenaError(f"match {match.id} is a leg of a duel that is not over", "ask later")
-        page = pb.GetRecordResponse(
-            match=describe_match(db, match), format=format.pack(), key=key, key_hash=match.key_hash
-        )
+        versions = bots.by_id(db, set(match.version_ids))
+    packed = pack_match(caller, match, versions)
+    page = pb.GetRecordResponse(
+        match=packed, format=format.pack(), key=key, key_hash=match.key_hash
+    )
+    can_read = [caller.can_read(versions[key].team_id) for key in match.version_ids]
     for number, hand in enumerate(hands[request.first_hand : end], request.first_hand):
         if len(page.hands) == _PAGE:
             yield page
@@ -114,7 +118,7 @@ def get_record(
             dealer_hand=bytes(dealt.dealer_hand),
             stock=bytes(dealt.stock),
             plays=hand.plays,
-            reason=hand.reason,
+            reason=hand.reason if can_read[1 - hand.winner] else "",
             luck=luck[number] if luck else None,
         )
     yield page

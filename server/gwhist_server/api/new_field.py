@@ -54,7 +54,8 @@ class NewField:
         benchmark_ids = {version.id for version in benchmarks}
         field = [version for version in field if version.id not in benchmark_ids]
         _check_field([*field, *benchmarks], len(field))
-        return self._as_run(field), self._as_run(benchmarks)
+        time = request.as_of and stored_time(parse_time(request.as_of, "as_of"))
+        return self._as_run(bots.with_marked(self.db, field, time)), self._as_run(benchmarks)
 
     def _as_run(self, versions: list[Version]) -> list[Version]:
         return [

@@ -8,7 +8,9 @@ from prometheus_client import generate_latest
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.use_case import rpc
 from gwhist_server.arena.access import Caller, Role
+from gwhist_server.arena.backup import copy_files, last_settings
 from gwhist_server.arena.core import Arena
+from gwhist_server.arena.folder import DataFolder
 from gwhist_server.hosting.bundle import chunks_of
 from gwhist_server.hosting.cleanup import scratch_folder, temporary_root
 
@@ -19,11 +21,14 @@ def back_up(arena: Arena, caller: Caller, request: pb.BackUpRequest) -> Iterator
         arena.folder.path, temporary_root(), key=lambda path: shutil.disk_usage(path).free
     )
     with scratch_folder(roomiest) as folder:
-        copy = folder / "gwhist.db"
-        arena.database.copy_to(copy)
-        with copy.open("rb") as file:
-            for chunk in chunks_of(file):
-                yield pb.BackUpResponse(chunk=chunk)
+        (copy := DataFolder(folder / "copy")).create()
+        settings = last_settings(arena.folder) if arena.is_private else arena.settings
+        copy_files(arena.folder, settings, copy)
+        with open(shutil.make_archive(str(copy.path), "zip", copy.path), "rb") as file:
+            yield from (pb.BackUpResponse(files_chunk=chunk) for chunk in chunks_of(file))
+        arena.database.copy_to(copy.database)
+        with copy.database.open("rb") as file:
+            yield from (pb.BackUpResponse(chunk=chunk) for chunk in chunks_of(file))
 
 
 @rpc(Role.SPECTATOR)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from gwhist import Game
 from gwhist._cards import cards_of
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.api.matches import describe_match
+from gwhist_server.api.matches import pack_match
 from gwhist_server.api.use_case import rpc
 from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller, Role
@@ -78,7 +78,8 @@ def _challenger(db: Connection, caller: Caller, name: str) -> Version:
 
 
 def _describe(db: Connection, caller: Caller, match_id: int) -> pb.Match:
-    return describe_match(db, lookup.match(db, caller, str(match_id)))
+    match = lookup.match(db, caller, str(match_id))
+    return pack_match(caller, match, bots.by_id(db, set(match.version_ids)))
 
 
 @rpc(Role.ORGANISER)

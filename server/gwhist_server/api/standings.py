@@ -1,23 +1,25 @@
 """A tournament's standings, crosstable and ratings, and what its pairing adds to them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from functools import partial
+from itertools import islice, repeat
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.tournaments import pack_tournament
-from gwhist_server.api.use_case import rpc
+from gwhist_server.api.use_case import message_from, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.version import Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.base import Pairing
-from gwhist_server.pairing.gauntlet import Gauntlet
 from gwhist_server.pairing.knockout import Knockout
-from gwhist_server.pairing.podium import SURE, Podium, may_place
+from gwhist_server.pairing.podium import SURE, Podium, may_place, ratings_in
 from gwhist_server.pairing.tally import Tally
 from gwhist_server.rating.luck import interval_of
 from gwhist_server.store import tournaments
+
+_MAX_SURPRISES = 20
 
 
 @rpc(Role.SPECTATOR)
@@ -32,6 +34,8 @@ def get_tournament(
             field = tournaments.field_of(db, tournament.id)
         board.standings = board.standings or _results(pairing_of(tournament), field, board.tally)
         response.MergeFrom(board.standings)
+        if not caller.reads_all:
+            response.ClearField("surprises")
         if not request.without_ratings:
             response.ratings.extend(board.ranking(field))
     return response
@@ -39,10 +43,12 @@ def get_tournament(
 
 def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTournamentResponse:
     response = pb.GetTournamentResponse(matches_struck=tally.excluded)
-    places = pairing.standings(field, tally)
-    order = [version.id for _, version in places]
-    chances = _chances(field, [version for _, version in places], tally)
-    benchmarks = field[-pairing.benchmarks :] if isinstance(pairing, Gauntlet) else []
+    scores = pairing.scores(field, tally)
+    places = pairing.standings(field, tally, scores)
+    ranked = [version for _, version in places]
+    order, chances = [version.id for version in ranked], _chances(field, ranked, tally)
+    benchmarks = [bot for bot in pairing.benchmarks_in(field) if not bot.disqualified]
+    ratings = ratings_in(tally) if isinstance(pairing, Podium) else {}
     for place, version in places:
         (chance, best, worst), given = chances[version.id], tally.walkovers[version.id]
         response.standings.add(
@@ -53,14 +59,25 @@ def _results(pairing: Pairing, field: list[Version], tally: Tally) -> pb.GetTour
             version=version.label,
             chance_first=round(chance, 6),
             place_range=[min(best, place), max(worst, place)],
-            versus=[_versus(version, bot, tally) for bot in benchmarks if not bot.disqualified],
+            versus=map(
+                partial(_versus, version, tally), benchmarks, scores.shares(version, benchmarks)
+            ),
+            score=scores.of(version),
+            score_interval=scores.interval(version),
+            rating=ratings.get(version.id),
+            remote=version.is_remote,
+            marked=version.marked and version.team_id is not None,
             **vars(tally.totals[version.id]),
         )
         response.crosstable.add(
             hands_won=map(tally.hands_won[version.id].get, order, repeat(0)),
             matches=map(tally.matches[version.id].get, order, repeat(0)),
             walkovers=map(given.get, order, repeat(0)) if given else (),
+            shares=() if benchmarks else scores.shares(version, ranked),
         )
+    for found in islice(scores.surprises(), _MAX_SURPRISES):
+        names = {"bot": found.bot.name, "opponent": found.opponent.name}
+        response.surprises.append(message_from(pb.Surprise, found, **names))
     if isinstance(pairing, Knockout):
         response.bracket.extend(_bracket(pairing, field, tally))
     if isinstance(pairing, Podium):
@@ -85,10 +102,10 @@ def _chances(
     return absent | dict(zip(rivals, found, strict=True))
 
 
-def _versus(bot: Version, benchmark: Version, tally: Tally) -> pb.Versus:
+def _versus(bot: Version, tally: Tally, benchmark: Version, share: float) -> pb.Versus:
     pair = bot.id, benchmark.id
     won, lost = tally.hands_won[bot.id][benchmark.id], tally.hands_won[benchmark.id][bot.id]
-    versus = pb.Versus(opponent=benchmark.name, hands=won + lost, hands_won=won)
+    versus = pb.Versus(opponent=benchmark.name, hands=won + lost, hands_won=won, share=share)
     if won + lost:
         versus.win_rate = won / (won + lost)
         versus.interval.extend(interval_of(won, lost))

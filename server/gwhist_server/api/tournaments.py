@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 def pack_tournament(arena: Arena, tournament: Tournament) -> pb.Tournament:
     format = tournament.format.pack()
     packed = message_from(pb.Tournament, tournament, id=str(tournament.id), format=format)
+    packed.opponents = tournament.options.get("opponents", 0)
     if tournament.state == State.UNFINISHED and (live := arena.scheduler.playing(tournament.id)):
         if live.seconds_left is not None:
             packed.seconds_left = live.seconds_left

@@ -101,6 +101,7 @@ class Board:
             name=version.name,
             version=version.label,
             team=version.team,
+            remote=version.is_remote,
             mu=skill.mu,
             sigma=skill.sigma,
             rating=skill.rating,

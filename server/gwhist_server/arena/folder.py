@@ -31,6 +31,8 @@ class DataFolder:
         self.cache = path / "cache"
         self.inbox = path / "inbox"
         self.settings = path / "settings.toml"
+        self.overrides = path / "overrides.json"
+        """For backups: where the settings of the last `serve` differed from those."""
         self.play_lock = path / "play.lock"
         self.serve_lock = path / "serve.lock"
         """Held by `serve` from before it can answer, so that commands know to wait for it."""

@@ -45,6 +45,11 @@ class Submission:
         finally:
             marker.unlink(missing_ok=True)
 
+    def copy_to(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for file in (self.file, self.folder / _DETAILS):
+            shutil.copy(file, folder)
+
     def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 

@@ -68,11 +68,14 @@ async def run_ladder(arena: Arena) -> None:
         await asyncio.sleep(max(_REFRESH_S, _SLEEP_FOR_EACH_SECOND_OF_WORK * worked_s))
 
 
-def _read_board(arena: Arena) -> tuple[list[Version], Groups, dict[int, Counter[int]]]:
+def _read_board(
+    arena: Arena,
+) -> tuple[list[Version], Groups, dict[int, Counter[int]], list[Version]]:
     field = []
     with arena.boards.of_rules(arena.settings.format.rules) as board:
         for version in board.versions.values():
             if version.is_entered:
                 with suppress(ArenaError):  # Without a sandbox, the others still play.
                     field.append(runnable(arena, version))
-        return field, board.groups, {bot.id: board.tally.matches[bot.id].copy() for bot in field}
+        meetings = {bot.id: board.tally.matches[bot.id].copy() for bot in field}
+        return field, board.groups, meetings, [board.versions[n] for g in board.groups for n in g]

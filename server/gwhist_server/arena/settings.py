@@ -1,10 +1,12 @@
 """What an organiser can set, in settings.toml or with the options of `serve`."""
 
+import json
 import logging
 import os
 import re
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime
@@ -62,7 +64,8 @@ class Settings(Limits):
     luck: bool = True
     join_code: str = field(default="", repr=False)
     joins_per_hour: Annotated[int, Interval(ge=1, le=10_000)] = 200
-    hide_built_ins: bool = False
+    hide_built_ins: bool | None = None
+    """By default, from teams' versions that are accepted from now on."""
     # For trials, practice and the ladder. A tournament brings its own.
     rules: str = Format.rules
     move_ms: Annotated[float, Interval(ge=0, le=MAX_MOVE_MS)] = Format.move_ms
@@ -132,11 +135,19 @@ def _read(file: Path) -> Settings:
     return replace(settings, **files, sandbox_paths=tuple(map(beside, settings.sandbox_paths)))
 
 
+def differences(settings: Settings, base: Settings) -> dict[str, Any]:
+    """The keys that a file would set over `base`, in a form that means the same anywhere."""
+    keys = [k for k, new in vars(settings).items() if new not in (None, getattr(base, k))]
+    values = vars(settings) | {"deadline": str(settings.deadline_with(""))}
+    return dict(json.loads(json.dumps({k: values[k] for k in keys}, default=os.path.abspath)))
+
+
 class LiveSettings:
     """A few keys follow their file as it is edited, even over an option of `serve`."""
 
     def __init__(self, settings: Settings, file: Path | None) -> None:
         self.current, self._file, self._lock = settings, file, threading.Lock()
+        self.on_change: Callable[[Settings], None] = lambda _: None
         self._stamp = self._read_stamp()
         self._written = load_settings(file) if file else settings
 
@@ -166,3 +177,5 @@ class LiveSettings:
         self.current, self._written = replace(self.current, **live), written
         for key in changed:
             log.info("The setting %s %s", key, "has changed" if key in live else "needs a restart")
+        with suppress(OSError):
+            self.on_change(self.current)

@@ -140,5 +140,5 @@ def _host(folder: DataFolder, settings: Settings, no_sandbox: bool) -> Host:
         hidden,
         settings.sandbox_paths,
         no_sandbox,
-        hide_built_ins=settings.hide_built_ins,
+        hide_built_ins=bool(settings.hide_built_ins),
     )

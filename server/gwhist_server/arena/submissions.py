@@ -113,7 +113,8 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
     known = await arena.database.run(bots.entrant_named, owner, name)
     try:
         if all(version.bundle != digest for version in known):
-            bot = Version(name, Source.PATH, digest, submission.script_name, sandboxed=True)
+            sees = _sees_built_ins(arena, owner)
+            bot = Version(name, Source.PATH, digest, submission.script_name, sees, sandboxed=True)
             trial = await play_trial(arena, bot, archive)
             for fault in (fault for fault in trial.faults if fault.side == 0):
                 problem = f"{name} {FAULT_WORDS[fault.kind]} in its trial ({fault.detail})"
@@ -146,8 +147,9 @@ def _enter(
     owner = owner_of(db, arena, submission)
     bundles.save(db, digest, archive)
     same = (known for known in bots.entrant_named(db, owner, name) if known.bundle == digest)
+    more = {"file_name": submission.script_name, "sees_built_ins": _sees_built_ins(arena, owner)}
     version = next(same, None) or bots.add_version(
-        db, name, label, Source.SUBMITTED, owner, digest, submission.script_name
+        db, name, label, Source.SUBMITTED, owner, digest, **more
     )
     if caller.called_at < bots.get(db, version.bot_id).changed_at <= time.time():
         raise ArenaError(f"a later submission, rollback or withdrawal of {name} stands")
@@ -161,6 +163,10 @@ def _enter(
     entrants.note_done(db, caller, entry, version)
     # As for the deadline, it dates from when its upload began.
     return entrants.enter(db, version, entry.at)
+
+
+def _sees_built_ins(arena: Arena, owner: int | None) -> bool:
+    return owner is None or arena.settings.hide_built_ins is False
 
 
 def _bundles_in_use(db: Connection) -> set[str]:

@@ -1,6 +1,7 @@
 """Waits for a bot without charging it for delays that are not its own."""
 
 import asyncio
+import random
 import time
 from typing import Any, Protocol
 
@@ -35,7 +36,8 @@ async def wait_fairly(
     """
     charged = waited = 0.0
     while charged < limit_s and waited < MAX_SLOWDOWN * limit_s:
-        length = min(_SLICE_S, limit_s - charged)
+        # At random, so that a bot cannot know when the meter looks.
+        length = min(random.uniform(0.2, 1) * _SLICE_S, limit_s - charged)
         began, busy_before = time.perf_counter(), time.process_time()
         await asyncio.wait([future], timeout=length)
         spent = time.perf_counter() - began

@@ -36,7 +36,7 @@ class Marks:
         last_place = team_place = 0
         for row in standings:
             # A team that has since been removed or erased keeps its place, so that no other moves.
-            if (owner := owners.get(row.name)) and owner not in placed:
+            if row.marked and (owner := owners[row.name] or 0) not in placed:
                 placed.add(owner)
                 team_place = team_place if row.place == last_place else len(placed)
                 last_place = row.place
@@ -55,7 +55,7 @@ class Marks:
 
     def as_rows(self) -> list[list[Any]]:
         header = ["name", "email", "login", "ids", *self.columns]
-        return [header, *(list(mark.values()) for mark in self.for_everyone())]
+        return [header, *map(_cells, self.for_everyone())]
 
     def for_roster(self, roster: Roster) -> list[list[Any]]:
         """Cells for its header and each row. It adds to the warnings."""
@@ -80,7 +80,7 @@ class Marks:
                 unknown += row.members
                 note = "several students fit" if teams else "not known to the arena"
                 mark = dict.fromkeys(self.columns) | {"note": note if row.members else None}
-            added.append(list(mark.values()))
+            added.append(_cells(mark))
         missing = [m for key, m in self._people.members.items() if m and key not in seen]
         for people, what in (
             (unknown, "no mark, as the arena cannot tell who they are"),
@@ -99,12 +99,13 @@ class Marks:
     def _of_team(self, name: str) -> Mark:
         mark: Mark = dict.fromkeys(("team", "bot", "place", "team_place", "points", "win_rate"))
         mark |= {f"win_rate_v_{bot}": None for bot in self._benchmarks}
-        mark |= {"team": name, "points": 0}
+        mark |= {"team": name, "points": 0, "score": 0, "score_interval": None, "remote": False}
         team, note = self._teams.get(name.casefold()), ""
         if name in self._best:
             row, mark["team_place"] = self._best[name]
             mark |= {"bot": row.name, "place": row.place, "points": row.points}
-            mark["win_rate"] = _share(row)
+            mark |= {"win_rate": _share(row), "score": round(row.score, 4), "remote": row.remote}
+            mark["score_interval"] = [round(end, 4) for end in row.score_interval]
             mark |= {f"win_rate_v_{versus.opponent}": _share(versus) for versus in row.versus}
             note = "" if row.hands else "played no hand"
         elif team is None:
@@ -116,6 +117,10 @@ class Marks:
         else:
             note = "withdrew" if team.last_submission.version else "entered nothing"
         return mark | {"note": "; ".join(filter(None, (note, self._state)))}
+
+
+def _cells(mark: Mark) -> list[Any]:
+    return ["{} to {}".format(*v) if isinstance(v, list) else v for v in mark.values()]
 
 
 def _share(row: pb.Standing | pb.Versus) -> float | None:

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from gwhist_server.hosting.cgroup import quota_in_cores
+
 
 def usable_cores() -> list[int]:
     if hasattr(os, "sched_getaffinity"):
@@ -15,7 +17,7 @@ def usable_cores() -> list[int]:
 
 def default_jobs() -> int:
     """Both bots of a match think at once."""
-    return max(1, len(usable_cores()) // 2)
+    return max(1, int(min(len(usable_cores()), quota_in_cores())) // 2)
 
 
 @contextmanager

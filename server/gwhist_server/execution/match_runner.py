@@ -50,7 +50,9 @@ async def run_match(
         key = draw_key(match.seed)
         with _noting_suspension() as was_suspended:
             pair = entries[0], entries[1]
-            record = await play_match(pair, match.format, key, round_lock, launch)
+            record = await play_match(
+                pair, match.format, key, round_lock, launch, match.is_anonymous
+            )
         if was_suspended() and any(fault.kind in _FROM_SILENCE for fault in record.faults):
             raise ArenaError("the referee was suspended, which may be why a bot dropped out")
         stuck = {fault.side for fault in record.faults if fault.kind == FaultKind.TIMEOUT}

@@ -27,6 +27,8 @@ class Host:
 
     def sandbox(self, version: Version) -> Sandbox | None:
         hidden = self.hidden
-        if self.hide_built_ins and version.source != Source.BUILT_IN:
+        if version.source != Source.BUILT_IN and (
+            self.hide_built_ins or not version.sees_built_ins
+        ):
             hidden += (Path(gwhist_bots.__path__[0]),)
         return Sandbox(self.limits, hidden, self.shared) if self.confines(version) else None

@@ -38,6 +38,11 @@ def imported_neighbours(script: Path) -> list[Path]:
     return sorted(found - {script})
 
 
+def imports(script: Path, package: str) -> bool:
+    with script.open("rb") as file:
+        return package in _imported_names(_parse(file), is_at_top=False)
+
+
 def _imported_names(module: ast.Module | None, *, is_at_top: bool) -> set[str]:
     names = set()
     for node in ast.walk(module) if module else ():

@@ -40,6 +40,12 @@ class Match:
         return [version.id for version in self.versions if version.is_remote]
 
     @property
+    def is_anonymous(self) -> bool:
+        """Or a bot could lose on purpose to a friend's."""
+        is_rated = self.kind in (MatchKind.TOURNAMENT, MatchKind.LADDER)
+        return is_rated and all(version.team_id for version in self.versions)
+
+    @property
     def needs_sandbox(self) -> bool:
         return any(version.sandboxed for version in self.versions)
 

@@ -25,6 +25,9 @@ class FaultKind(StrEnum):
     NO_SHOW = "no_show"
 
 
+ONE_HAND_FAULTS = FaultKind.ILLEGAL, FaultKind.ERROR
+"""Any other is fatal: it ends the match."""
+
 FAULT_WORDS = {
     "illegal": "played an illegal card",
     "error": "raised an error",
@@ -110,7 +113,7 @@ class Record:
         rows = [
             (1, 1 - hand.winner, luck, luck**2, luck * (1 - hand.winner))
             for hand, luck in zip(self.hands, self.luck, strict=True)
-            if hand.forfeit in (None, FaultKind.ILLEGAL, FaultKind.ERROR)
+            if hand.forfeit in (None, *ONE_HAND_FAULTS)
         ]
         return LuckSums(*map(sum, zip(*rows, strict=True)))
 

@@ -33,3 +33,4 @@ class Tournament:
     name: str = ""
     hidden: bool = False
     luck: bool = False
+    placed_by: str = "score"

@@ -64,6 +64,8 @@ class Version:
     file_name: str = ""
     """What the author calls a one-file bot, which in its bundle is bot.py."""
 
+    sees_built_ins: bool = True
+    """It may import them. That is fixed when it is accepted."""
     # From the store. A version on trial has none of these.
     id: int = 0
     label: str = ""
@@ -76,7 +78,9 @@ class Version:
     team_removed: bool = False
     disqualified: bool = False
 
-    # How it is to be run.
+    # How it takes part.
+    marked: bool = True
+    """False if its team is marked on another bot."""
     sandboxed: bool = False
     origin: str = ""
     """Where a trusted one-file bot lies, so that its imports and tracebacks use that folder."""

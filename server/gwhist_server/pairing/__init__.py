@@ -17,4 +17,9 @@ PAIRINGS: dict[str, type[Pairing]] = {
 
 
 def pairing_of(tournament: Tournament) -> Pairing:
-    return PAIRINGS[tournament.pairing](cycles=tournament.cycles, **tournament.options)
+    return PAIRINGS[tournament.pairing](
+        cycles=tournament.cycles,
+        format=tournament.format,
+        placed_by=tournament.placed_by,
+        **tournament.options,
+    )

@@ -3,16 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from gwhist_server.model.format import Format
 from gwhist_server.model.version import Version
 from gwhist_server.pairing.tally import Fixture, Tally
+
+if TYPE_CHECKING:
+    from gwhist_server.rating.score import Scores
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pairing(ABC):
     cycles: int = 1
     """How often two bots that are paired meet."""
+    format: Format = Format()  # noqa: RUF009
+    placed_by: str = "points"
     needs_every_result: ClassVar[bool] = False
     """So a match that is voided is played again."""
 
@@ -32,10 +38,26 @@ class Pairing(ABC):
         """Those for which a finished tournament is opened again, after a correction."""
         return self.next_fixtures(field, results)
 
-    def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
-        """Each place and version, best first: by points, then hands won, then shared."""
-        totals = results.totals
-        return places_by(field, lambda bot: (totals[bot.id].points, totals[bot.id].hands_won))
+    def benchmarks_in(self, field: Sequence[Version]) -> Sequence[Version]:
+        """They are the last of the field, and have no place."""
+        return []
+
+    def scores(self, field: Sequence[Version], results: Tally) -> "Scores":
+        from gwhist_server.rating.score import Scores  # Late, as numpy is 22% of `gwhist matches`.
+
+        able = [version for version in field if not version.disqualified]
+        played = results.results.values()
+        return Scores(able, played, self.format, self.cycles, self.benchmarks_in(field))
+
+    def standings(
+        self, field: Sequence[Version], results: Tally, scores: "Scores | None" = None
+    ) -> list[tuple[int, Version]]:
+        """Each place and version, best first. `scores` saves working them out again."""
+        placed, totals = field[: len(field) - len(self.benchmarks_in(field))], results.totals
+        if self.placed_by == "score":
+            known = scores or self.scores(field, results)
+            return places_by(placed, lambda bot: (known.of(bot),))
+        return places_by(placed, lambda bot: (totals[bot.id].points, totals[bot.id].hands_won))
 
     def depending_on(
         self, fixtures: Set[Fixture], field: Sequence[Version], results: Tally

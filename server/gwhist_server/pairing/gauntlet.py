@@ -11,19 +11,17 @@ from gwhist_server.pairing.tally import Fixture, Tally
 @dataclass(frozen=True, kw_only=True)
 class Gauntlet(Pairing):
     benchmarks: int
-    """They are the last of the field."""
 
     def expected_matches(self, size: int) -> int:
         return self.cycles * (size - self.benchmarks) * self.benchmarks
 
     def fixtures(self, field: Sequence[Version], results: Tally) -> Iterator[Fixture]:
         for cycle in range(self.cycles):
-            for number, benchmark in enumerate(field[-self.benchmarks :]):
+            for number, benchmark in enumerate(self.benchmarks_in(field)):
                 for version in field[: -self.benchmarks]:
                     # Every bot is treated alike, and deals first in half its matches.
                     pair = version.id, benchmark.id
                     yield Fixture(cycle, *(pair[::-1] if (cycle + number) % 2 else pair))
 
-    def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
-        """Without the benchmarks, whose points are from other matches."""
-        return super().standings(field[: -self.benchmarks], results)
+    def benchmarks_in(self, field: Sequence[Version]) -> Sequence[Version]:
+        return field[-self.benchmarks :]

@@ -33,7 +33,9 @@ class Knockout(Pairing):
     def fixtures(self, field: Sequence[Version], results: Tally) -> Iterator[Fixture]:
         return (tie.next for tie in self.bracket(field, results) if tie.next)
 
-    def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
+    def standings(
+        self, field: Sequence[Version], results: Tally, scores: object = None
+    ) -> list[tuple[int, Version]]:
         """By the round reached."""
         reached = {}
         for tie in self.bracket(field, results):

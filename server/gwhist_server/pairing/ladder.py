@@ -12,6 +12,10 @@ ENOUGH_OPPONENTS = 5
 SETTLED_SIGMA = 0.3
 MAX_MATCHES = 20
 """A bot that wins or loses everything never gets a small σ, and must not take over the ladder."""
+MAX_TRIES = 20
+"""A team may keep the luckiest of its n versions, so each needs n times the matches, up to this."""
+_BEHIND = 1.1
+"""A σ this many times another's is from a want of hands."""
 
 
 def owner_of(version: Version) -> str:
@@ -33,6 +37,8 @@ class Ladder:
     """The ratings, largest group first."""
     last_turns: Mapping[str, int]
     """By owner. The lowest goes next, so that one team's new versions starve no other."""
+    tries: Mapping[str, int]
+    """By owner, how many of its versions have been rated."""
 
     def pairs(self, available: Set[int]) -> Iterator[tuple[Version, Version]]:
         """Alternatives among those ids, the best first. Once one is chosen, ask again."""
@@ -55,15 +61,25 @@ class Ladder:
     def _is_settled(self, version: Version) -> bool:
         own, opponents = version.id, len(rivals(version, self.field))
         meetings, largest = self.meetings[own], self.groups[0] if self.groups else {}
-        if meetings.total() >= MAX_MATCHES or not opponents:
+        tries = max(1, min(self.tries.get(owner_of(version), 1), MAX_TRIES))
+        played, enough = meetings.total(), tries * MAX_MATCHES
+        if not opponents:
             return True
-        if own not in largest or len(meetings) < min(ENOUGH_OPPONENTS, opponents):
-            return False
-        others = (largest[v.id] for v in self.field if v.id != own and v.id in largest)
+        if own not in largest:
+            return played >= enough
+        skill = largest[own]
+        others = {v.id: largest[v.id] for v in self.field if v.id != own and v.id in largest}
+        # Rank goes by μ − 3σ, so it plays on while only its σ keeps it below another.
+        for n, other in others.items():
+            is_passed = other.mu < skill.mu and other.rating > skill.rating
+            may_catch_up = played < min(2 * self.meetings[n].total(), 2 * MAX_TRIES * MAX_MATCHES)
+            if is_passed and skill.sigma > _BEHIND * other.sigma and may_catch_up:
+                return False
+        if played >= enough or len(meetings) < min(ENOUGH_OPPONENTS, opponents):
+            return played >= enough
         # Its place can be plain though its σ is not small.
-        return largest[own].sigma <= SETTLED_SIGMA or (
-            meetings.total() >= MAX_MATCHES // 2 and not any(map(largest[own].close_to, others))
-        )
+        is_plain = 2 * played >= enough and not any(map(skill.close_to, others.values()))
+        return is_plain or skill.sigma <= SETTLED_SIGMA / tries**0.5
 
     def _rating(self, bot: Version) -> tuple[int | None, Skill]:
         """Its group's number and its skill."""

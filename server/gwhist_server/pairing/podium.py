@@ -3,6 +3,7 @@
 Each round follows from the finished rounds alone, so the order of play changes nothing.
 """
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from gwhist_server.model.version import Version
 from gwhist_server.pairing.base import Pairing, places_by, unplayed
 from gwhist_server.pairing.tally import Fixture, Tally
-from gwhist_server.rating.model import Skill
 
 if TYPE_CHECKING:
     from gwhist_server.rating.places import Places
@@ -49,14 +49,12 @@ class Podium(Pairing):
             _opening(field), field, results
         )
 
-    def standings(self, field: Sequence[Version], results: Tally) -> list[tuple[int, Version]]:
+    def standings(
+        self, field: Sequence[Version], results: Tally, scores: object = None
+    ) -> list[tuple[int, Version]]:
         """By rating. Those without one come last."""
-        from gwhist_server.rating.solve import rate  # Late, as numpy is 22% of `gwhist matches`.
-
-        skills = {n: skill for group in rate(results.adjusted_wins) for n, skill in group.items()}
-        return places_by(
-            field, lambda bot: (bot.id in skills, round(skills.get(bot.id, Skill()).rating, 9))
-        )
+        known = ratings_in(results)
+        return places_by(field, lambda bot: (known.get(bot.id, -math.inf),))
 
     def chance(self, field: Sequence[Version], results: Tally) -> float:
         """That the first places of the standings are all right, and in order."""
@@ -112,6 +110,13 @@ def _round(
         by_row = [ids[row] for row in sorted(pair)]
         fixtures.append(Fixture(number, *(by_row[::-1] if meetings % 2 else by_row)))
     return fixtures
+
+
+def ratings_in(results: Tally) -> dict[int, float]:
+    from gwhist_server.rating.solve import rate  # Late, as numpy is 22% of `gwhist matches`.
+
+    groups = rate(results.adjusted_wins)
+    return {n: round(skill.rating, 9) for group in groups for n, skill in group.items()}
 
 
 def may_place(version: Version, results: Tally) -> bool:

@@ -1,19 +1,10 @@
 """A duel's win rate without luck, and when it can stop early."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gwhist._pairs import Pairs
 from gwhist_server.rating.luck import luck_in_mean
-
-FALSE_VERDICT_RATE = 0.05
-"""How often equal bots get `better` or `worse`, both together."""
-MISS_RATE = 0.05
-"""How often a bot that is ahead by the margin does not get `better`."""
-
-_SURE = math.log((1 - MISS_RATE) / (FALSE_VERDICT_RATE / 2))
-_RULED_OUT = math.log(MISS_RATE / (1 - FALSE_VERDICT_RATE / 2))
 
 
 def without_luck(hands_won: Sequence[int], luck: Sequence[float]) -> Pairs:
@@ -22,18 +13,9 @@ def without_luck(hands_won: Sequence[int], luck: Sequence[float]) -> Pairs:
     return replace(Pairs.of(hands_won), luck=in_the_mean / 2, variance_left=variance_left)
 
 
-class SequentialTest:
-    """Two of Wald's tests side by side: equal against ahead by the margin, and against behind."""
-
-    def __init__(self, margin: float) -> None:
-        self._open = {"better": margin, "worse": -margin}
-
-    def look(self, pairs: Pairs) -> str | None:
-        """The verdict, or None to play on. `undecided` means closer than the margin."""
-        for verdict, lead in list(self._open.items()):
-            evidence = pairs.log_likelihood_ratio(lead)
-            if evidence >= _SURE:
-                return verdict
-            if evidence <= _RULED_OUT:
-                del self._open[verdict]
-        return None if self._open else "undecided"
+def sequential_verdict(pairs: Pairs, margin: float) -> str | None:
+    """None to play on. `undecided` means closer than the margin."""
+    low, high = pairs.sequential_interval(margin)
+    if low > 0.5 or high < 0.5:
+        return "better" if low > 0.5 else "worse"
+    return "undecided" if low > 0.5 - margin and high < 0.5 + margin else None

@@ -27,7 +27,12 @@ class Places:
     """Rows and columns follow `players`. It is a pure function of its arguments."""
 
     def __init__(self, players: Sequence[int], wins: Wins) -> None:
-        precision, pull = _likelihood(players, wins)
+        size, row_of = len(players), {player: row for row, player in enumerate(players)}
+        table = np.zeros((size, size))
+        for (winner, loser), count in wins.items():
+            if winner in row_of and loser in row_of:
+                table[row_of[winner], row_of[loser]] = count
+        _, precision, pull = fit_skills(table, np.zeros(size))
         strengths, axes = np.linalg.eigh(precision)
         strengths, pull = strengths.clip(min=0), pull @ axes
         totals = strengths + _SPREADS[:, None] ** -2
@@ -54,12 +59,13 @@ class Places:
         return list(zip((places == 1).mean(axis=0).tolist(), best, worst, strict=True))
 
 
-def _likelihood(players: Sequence[int], wins: Wins) -> tuple[Floats, Floats]:
-    """As a Gaussian about the likeliest skills: its precision, and that times its mean."""
-    size, row_of = len(players), {player: row for row, player in enumerate(players)}
-    pairs = sorted(pair for pair, count in wins.items() if count and {*pair} <= row_of.keys())
-    winners, losers = (np.array([row_of[p[side]] for p in pairs], np.intp) for side in (0, 1))
-    counts, skills = np.array([wins[pair] for pair in pairs]), np.zeros(size)
+def fit_skills(wins: Floats, skills: Floats) -> tuple[Floats, Floats, Floats]:
+    """The likeliest skills, from each row's wins over each column and a first guess.
+
+    With them comes the likelihood as a Gaussian about them: its precision, and that times its mean.
+    """
+    size, (winners, losers) = len(skills), wins.nonzero()
+    counts = wins[winners, losers]
     for _ in range(_MAX_STEPS):  # Newton's method
         slope, bend = win_corrections((skills[winners] - skills[losers]) / HAND_SPREAD)
         links = np.zeros((size, size))
@@ -72,4 +78,4 @@ def _likelihood(players: Sequence[int], wins: Wins) -> tuple[Floats, Floats]:
         before, skills = skills, np.linalg.solve(precision + np.eye(size) / SIGMA**2, pull)
         if np.abs(skills - before).max() < 1e-4:
             break
-    return precision, pull
+    return skills, precision, pull

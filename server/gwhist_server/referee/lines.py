@@ -133,7 +133,7 @@ def _result_line(end: HandEnd) -> str:
 def _end_line(end: MatchEnd) -> str:
     return (
         f"end verdict={VERDICTS.word(end.verdict)} hands_won={end.hands_won} "
-        f"hands_lost={end.hands_lost} key={end.key.hex()}"
+        f"hands_lost={end.hands_lost} key={end.key.hex()} opponent={end.opponent}"
     )
 
 

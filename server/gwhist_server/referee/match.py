@@ -7,7 +7,7 @@ from gwhist import IllegalPlay
 from gwhist._cards import BY_NUMBER
 from gwhist.v1.referee_pb2 import Answer, Failure
 from gwhist_server.model.format import Format
-from gwhist_server.model.record import FaultKind, Outcome, Record, unplayed
+from gwhist_server.model.record import FaultKind, Outcome, Record, hash_of, unplayed
 from gwhist_server.referee.link import Forfeit
 from gwhist_server.referee.player import Entry, Player
 from gwhist_server.referee.tables import Table, Tables
@@ -19,17 +19,22 @@ async def play_match(
     key: bytes,
     round_lock: asyncio.Lock | None = None,
     launch: Callable[[], Awaitable[None]] | None = None,
+    is_anonymous: bool = False,
 ) -> Record:
     """The first entry deals the first hand. If this is cancelled, both bots are told so.
 
     Matches on one event loop share `round_lock`, so that other work on the loop waits for one
     round at most. `launch` is called once the bots that are connected already are ready.
+    In an anonymous match, bots learn their opponent's name only at its end.
     """
+    names, label = [entry.name for entry in entries], f"opponent-{hash_of(key).hex()[:8]}"
     players = Player(entries[0], 0, format), Player(entries[1], 1, format)
 
     async def start(*, launched_later: bool) -> None:
         sides = [side for side in (0, 1) if entries[side].is_launched_later == launched_later]
-        starts = (players[side].start(key, opponent=entries[1 - side].name) for side in sides)
+        starts = (
+            players[side].start(key, label if is_anonymous else names[1 - side]) for side in sides
+        )
         for problem in await asyncio.gather(*starts, return_exceptions=True):
             if problem:
                 raise problem
@@ -49,7 +54,7 @@ async def play_match(
         return record
     finally:
         for player in players:
-            player.end(record)
+            player.end(record, names[1 - player.side])
 
 
 async def _play_hands(

@@ -134,7 +134,7 @@ class Player:
         elif fault.count == _MAX_LOGGED_FAULTS + 1:
             self._log.append(f"[{kind}] later faults of this kind are counted but not logged\n")
 
-    def end(self, record: Record | None) -> None:
+    def end(self, record: Record | None, opponent: str) -> None:
         """Without a record the match was called off, and its key stays secret."""
         if record is None:
             self._entry.link.end_match(MatchEnd(verdict=VERDICTS.name("no_result")))
@@ -147,6 +147,7 @@ class Player:
                 hands_won=record.hands_won[self.side],
                 hands_lost=record.hands_won[1 - self.side],
                 key=record.key,
+                opponent=opponent,
                 finished=self._unreported,
                 faults=[f"{kind}: {fault.detail}" for kind, fault in self.faults.items()],
             )

@@ -5,12 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.text import counted, tags
+from gwhist_server.model.times import duration
 from gwhist_server.rpc.documents import document
 
 CHANCES = "Best is a bot's chance of being the strongest; Range is its place, give or take (95%)."
-POINTS_AND_RATING = (
-    "Points count matches; rating counts hands, less luck, by opponent. So they can disagree."
-)
+_PLACED_BY = {
+    "score": "Placed by score: the share of hands against the whole field, less luck.",
+    "points": "Placed by points, which leave luck in, and then by hands won.",
+    "rating": "Placed by rating: μ − 3σ, from this tournament's hands, less luck.",
+    "round": "Placed by the round reached.",
+}
+SURPRISES = "Results too far from the prediction to be chance: a match-up, or a thrown match"
+_LONG_S = 60
 _LAST_ROUNDS = "Final", "Semi-finals", "Quarter-finals"
 
 
@@ -19,7 +25,41 @@ def title_of(tournament: pb.Tournament) -> str:
 
 
 def pairing_words(tournament: pb.Tournament) -> str:
-    return str(document(tournament)["pairing"] or "round_robin").replace("_", " ")
+    name = str(document(tournament)["pairing"] or "round_robin").replace("_", " ")
+    return f"{name} ({tournament.opponents} opponents each)" if tournament.opponents else name
+
+
+def placing_words(tournament: pb.Tournament) -> str:
+    return _PLACED_BY.get(document(tournament)["placed_by"], "")
+
+
+def estimate_words(started: pb.StartTournamentResponse, option: str) -> str:
+    """Empty for a short tournament. `option` is how this front asks for 10 opponents."""
+    tournament = started.tournament
+    if started.expected_s < _LONG_S:
+        return ""
+    text = (
+        f"It will take about {duration(started.expected_s)}, or up to "
+        f"{duration(started.longest_s)} if every bot uses all of its time."
+    )
+    if tournament.pairing != pb.PAIRING_ROUND_ROBIN or tournament.opponents or tournament.bots < 12:
+        return text
+    fewer = 5 * tournament.bots * tournament.cycles
+    shorter = duration(started.expected_s * fewer / tournament.matches_total)
+    return f"{text} With {option} it would be {fewer:,} matches, and about {shorter}."
+
+
+def bot_tags(row: pb.Standing, standings: Sequence[pb.Standing]) -> list[str]:
+    """A team's only bot is not said to be marked."""
+    has_others = row.marked and any(r.team == row.team and not r.marked for r in standings)
+    return [tag for tag, holds in (("remote", row.remote), ("marked", has_others)) if holds]
+
+
+def surprise_words(found: pb.Surprise) -> str:
+    return (
+        f"{found.bot} took {found.share:.0%} of {counted(found.hands, 'hand')} from "
+        f"{found.opponent}, where {found.predicted:.0%} was predicted."
+    )
 
 
 def luck_words(match: pb.Match, side: int = 0) -> str:

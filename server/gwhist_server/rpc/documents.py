@@ -15,7 +15,7 @@ from gwhist_server.model.format import Format
 from gwhist_server.model.record import RECORD_VERSION
 
 Document = dict[str, Any]
-MAY_BE_UNKNOWN = "cpu_s", "wall_s"
+MAY_BE_UNKNOWN = "cpu_s", "wall_s", "shares"
 """Lists of numbers, in which JSON has null for NaN."""
 
 

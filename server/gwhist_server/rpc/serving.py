@@ -20,6 +20,7 @@ from gwhist_server.api.ratings import get_ratings
 from gwhist_server.api.standings import get_tournament
 from gwhist_server.arena import remote
 from gwhist_server.arena.access import Caller
+from gwhist_server.arena.backup import note_settings
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.folder import DataFolder, Endpoint
 from gwhist_server.arena.schedule import resume_all, run_ladder
@@ -72,6 +73,8 @@ async def serving(
         )
         arena = await stack.enter_async_context(opened)
         arena.play_lock.claim()
+        note_settings(folder, settings)
+        arena.live_settings.on_change = partial(note_settings, folder)
         await arena.cache.sweep()
         server = await _build_server(arena)
         address = listen(server, settings.listen, credentials)

@@ -1,7 +1,7 @@
 """Rated matches between tournaments, chosen one at a time by the ladder's pairing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match, MatchKind
@@ -31,6 +31,7 @@ class LadderQueue:
         self._retries: list[PendingMatch] = []
         self._no_shows: Counter[int] = Counter()
         self._last_turns: Counter[str] = Counter()
+        self._tries: Counter[str] = Counter()
 
     def update(
         self,
@@ -38,7 +39,10 @@ class LadderQueue:
         field: list[Version],
         groups: Groups,
         meetings: Mapping[int, Counter[int]],
+        rated: Iterable[Version] = (),
     ) -> None:
+        """`rated` has every version with a rating, earlier ones too."""
+        self._tries = Counter(map(owner_of, rated))
         self._format, self._groups, self._meetings = format, groups, defaultdict(Counter)
         self._field = {bot.id: bot for bot in field if self._no_shows[bot.id] < _MAX_NO_SHOWS}
         for n in self._field:
@@ -97,7 +101,8 @@ class LadderQueue:
         return {n for n, version in self._field.items() if not version.is_remote or n in remote_ids}
 
     def _ladder(self) -> Ladder:
-        return Ladder(list(self._field.values()), self._meetings, self._groups, self._last_turns)
+        field = list(self._field.values())
+        return Ladder(field, self._meetings, self._groups, self._last_turns, self._tries)
 
     def _match(self, first: Version, second: Version) -> Match:
         return Match(

@@ -1,6 +1,7 @@
 """Bots and their versions."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, false, func, select, true
 
@@ -106,6 +107,16 @@ def entrants_at(db: Connection, time: str) -> list[Version]:
     return _able_by_name(by_id(db, set(filter(None, then.values()))).values())
 
 
+def with_marked(db: Connection, field: Sequence[Version], time: str = "") -> list[Version]:
+    """Each team is marked on the one that it had entered last by then: a hosted one, if any."""
+    query = select(entry_changes).where(entry_changes.c.version_id.in_({bot.id for bot in field}))
+    changes = db.execute(query.order_by(entry_changes.c.at, entry_changes.c.id))
+    order = {c.version_id: n for n, c in enumerate(changes, 1) if c.at <= (time or c.at)}
+    by_claim = sorted(field, key=lambda bot: (not bot.is_remote, order.get(bot.id, 0), bot.id))
+    chosen = {bot.team_id: bot.id for bot in by_claim}
+    return [replace(bot, marked=chosen[bot.team_id] == bot.id) for bot in field]
+
+
 def _able_by_name(found: Iterable[Version]) -> list[Version]:
     able = (version for version in found if version.can_play and not version.team_removed)
     return sorted(able, key=lambda version: version.name.lower())
@@ -118,7 +129,7 @@ def add_version(
     source: Source,
     team_id: int | None = None,
     bundle: str = "",
-    file_name: str = "",
+    **more: object,
 ) -> Version:
     """Makes the bot too if need be, as a guest. A version that exists is returned as it is."""
     owner = {"kind": _KINDS.get(source, Kind.ENTRANT), "team_id": team_id, "name_key": name.lower()}
@@ -126,7 +137,7 @@ def add_version(
     bot_id = bot_id or insert_row(db, bots, name=name, status=Status.GUEST, **owner)
     if existing := versions_of(db, bot_id, label=label):
         return existing[0]
-    row = {"label": label, "source": source, "bundle": bundle, "file_name": file_name}
+    row = {"label": label, "source": source, "bundle": bundle, **more}
     state.new_epoch(db, state.BOTS_EPOCH)
     return version(db, insert_row(db, versions, bot_id=bot_id, created_at=now(), **row))
 

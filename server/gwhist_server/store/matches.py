@@ -1,7 +1,7 @@
 """Finished matches."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -90,6 +90,19 @@ def of_tournament(tournament_id: int, db: Connection, after_id: int) -> Iterator
 
 def _results(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[Result]:
     return map(_result, db.execute(_RESULTS.where(*conditions).order_by(matches.c.id)))
+
+
+def seconds_a_hand(db: Connection, version_ids: Collection[int]) -> float:
+    """For which the referee has waited for those versions, on average."""
+    seconds = hands = 0.0
+    for prefix in ("first", "second"):
+        wall_s = matches.c[f"{prefix}_wall_s"]
+        query = select(func.sum(wall_s), func.sum(matches.c.first_won + matches.c.second_won))
+        found = db.execute(
+            query.where(matches.c[f"{prefix}_id"].in_(version_ids), wall_s > 0)
+        ).one()
+        seconds, hands = seconds + (found[0] or 0), hands + (found[1] or 0)
+    return seconds / max(1, hands)
 
 
 def stored_id(db: Connection, match: Match, record: Record) -> int | None:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    true,
 )
 
 metadata = MetaData()
@@ -107,6 +108,7 @@ versions = Table(
     Column("bundle", Text, nullable=False),
     Column("created_at", Text, nullable=False),
     Column("file_name", Text, nullable=False, server_default=""),
+    Column("sees_built_ins", Boolean, nullable=False, server_default=true()),
     UniqueConstraint("bot_id", "label"),
 )
 
@@ -146,6 +148,7 @@ tournaments = Table(
     Column("name", Text, nullable=False, server_default=""),
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("luck", Boolean, nullable=False, server_default=false()),
+    Column("placed_by", Text, nullable=False, server_default="points"),
 )
 
 entries = Table(
@@ -156,6 +159,7 @@ entries = Table(
     Column("version_id", ForeignKey("versions.id"), nullable=False),
     Column("sandboxed", Boolean, nullable=False),
     Column("origin", Text, nullable=False),
+    Column("marked", Boolean, nullable=False, server_default=true()),
 )
 
 # A row appears only when its match is over. Side 0 is "first", and side 1 "second".

@@ -16,6 +16,7 @@ from gwhist_server.store.database import insert_row, update_row
 from gwhist_server.store.schema import entries, entry_changes, matches, tournaments, versions
 
 _TOURNAMENTS = select(tournaments).order_by(tournaments.c.id.desc())
+_OF_AN_ENTRY = "sandboxed", "origin", "marked"
 _DONE, _TOTAL = tournaments.c.matches_done, tournaments.c.matches_total
 _UNFINISHED = update(tournaments).where(tournaments.c.state == State.UNFINISHED)
 
@@ -53,7 +54,7 @@ def add(db: Connection, tournament: Tournament, field: Sequence[Version]) -> Tou
     del row["id"]
     tournament_id = insert_row(db, tournaments, **row)
     rows = [
-        {"position": position, "version_id": v.id, "sandboxed": v.sandboxed, "origin": v.origin}
+        {"position": position, "version_id": v.id} | {key: getattr(v, key) for key in _OF_AN_ENTRY}
         for position, v in enumerate(field)
     ]
     db.execute(insert(entries).values(tournament_id=tournament_id), rows)
@@ -64,8 +65,9 @@ def field_of(db: Connection, tournament_id: int) -> list[Version]:
     query = select(entries).where(entries.c.tournament_id == tournament_id)
     rows = db.execute(query.order_by(entries.c.position)).all()
     found = bots.by_id(db, {row.version_id for row in rows})
-    field = [replace(found[r.version_id], sandboxed=r.sandboxed, origin=r.origin) for r in rows]
-    return with_distinct_names(field)
+    return with_distinct_names(
+        [replace(found[r.version_id], **{k: getattr(r, k) for k in _OF_AN_ENTRY}) for r in rows]
+    )
 
 
 def hidden_guests(db: Connection) -> set[int]:

@@ -25,6 +25,7 @@ _LABELS = {
     "hands": '"Hands"',
     "hidden": '"Hidden until it is revealed"',
     "name": '"Name"',
+    "opponents": '"Opponents each"',
     "podium": '"Places"',
     "reason": '"Why"',
     "top": '"Only its top"',

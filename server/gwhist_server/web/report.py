@@ -23,9 +23,17 @@ def write_overview(
     folder: Path, results: pb.GetTournamentResponse, matches: list[pb.Match]
 ) -> None:
     """Everything but the replays."""
+    matches = [*map(_without_details, matches)]
     shutil.copytree(STATIC, folder / "static")
     for name, page in _overview_pages(results, matches):
         (folder / name).write_text(page, encoding="utf-8")
+
+
+def _without_details(match: pb.Match) -> pb.Match:
+    """A report is for everyone, and what a bot raised is for its team."""
+    for fault in match.faults:
+        fault.detail = ""
+    return match
 
 
 def _overview_pages(
@@ -64,7 +72,9 @@ def _meeting(
 def write_replay(folder: Path, packed_record: bytes, reviewed_hands: int) -> None:
     """Takes bytes, to be sent to another process."""
     record = pb.GetRecordResponse.FromString(packed_record)
-    match, verdict = record.match, verdict_on(record)
+    match, verdict = _without_details(record.match), verdict_on(record)
+    for hand in record.hands:
+        hand.reason = ""
     document = json.dumps(record_document(record), separators=(",", ":"))
     (folder / _LINKS.record(match.id)).write_text(document, encoding="utf-8")
     for first in range(0, max(1, len(record.hands)), HANDS_ON_A_PAGE):

@@ -18,6 +18,7 @@ from gwhist_server.execution.match_runner import run_match
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.hosting.host import Host
+from gwhist_server.hosting.python_source import imports
 from gwhist_server.hosting.requirements import parse_requirements
 from gwhist_server.hosting.sandbox import sandbox_problem
 from gwhist_server.model.errors import ArenaError, BadInput
@@ -98,7 +99,7 @@ def _play(
         if path := path_in(argument):
             files = stack.enter_context(packed(path))
             bot = files.version(sandboxed=sandboxed)
-            warnings = _requirements_warnings(files)
+            warnings = [*_requirements_warnings(files), *_built_ins_warnings(path.path)]
         else:
             bot = Version(built_in_named(argument), Source.BUILT_IN, sandboxed=sandboxed)
         host = replace(host, hidden=(*host.hidden, folder))
@@ -122,6 +123,13 @@ def _requirements_warnings(files: Packed) -> list[str]:
         "organiser allows requirements, so ask before the deadline"
     )
     return [warning] if wanted else []
+
+
+def _built_ins_warnings(path: Path) -> list[str]:
+    scripts = path.rglob("*.py") if path.is_dir() else [path] if path.suffix == ".py" else []
+    own = (script for script in scripts if not script.name.startswith("test_"))
+    warning = "imports gwhist_bots, which an arena hides from teams unless its organiser allows it"
+    return [f"{script.name} {warning}" for script in own if imports(script, "gwhist_bots")][:1]
 
 
 def _print(report: Document, format: Format, no_sandbox_because: str | None) -> None:

@@ -18,7 +18,7 @@ from gwhist_server.cli.output.errors import describe_fault
 from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import check_range
-from gwhist_server.rating.duel import FALSE_VERDICT_RATE, MISS_RATE, SequentialTest, without_luck
+from gwhist_server.rating.duel import sequential_verdict, without_luck
 from gwhist_server.rpc.descriptions import interval_words
 from gwhist_server.rpc.documents import Document, documents
 
@@ -53,7 +53,7 @@ def duel(
     if until_sure and match.first_to:
         raise BadInput("give either --until-sure or --first-to, not both")
     check_range("margin", margin, 0.1, 25)
-    test, verdict = SequentialTest(margin / 100), None
+    verdict = None
     rounds = [
         replace(format, hands=deals) for deals in _rounds((format.hands or 0) // 2, until_sure)
     ]
@@ -75,12 +75,15 @@ def duel(
             played.MergeFrom(_checked(client.PlayDuel(request)))
             pairs = Pairs.of([deal.hands_won for deal in played.deals])
             adjusted = _adjusted(played)
-            if until_sure and (verdict := test.look(adjusted or pairs)):
+            if until_sure and (verdict := sequential_verdict(adjusted or pairs, margin / 100)):
                 break
             if number < len(rounds) - 1:
                 print_note(f"{2 * pairs.count:,} hands so far: {pairs.win_rate:.1%}")
     outcome = (verdict or "undecided") if until_sure else (adjusted or pairs).verdict
     report = _report(played, pairs, adjusted, outcome)
+    for row, counts in ((report, pairs), (report["adjusted"], adjusted)):
+        if until_sure and counts:
+            row["interval"] = counts.sequential_interval(margin / 100)
     report["sure"] = verdict is not None if until_sure else None
     if as_json:
         print_json(report)
@@ -138,9 +141,11 @@ def _print(report: Document, played: pb.PlayDuelResponse, margin: float) -> None
     first, second = report["bots"]
     print_result("{} v {}: {:,}-{:,}".format(first, second, *report["hands_won"]), "bold")
     for label, rate in (("Win rate", report), ("Without luck", report["adjusted"])):
-        if rate:
+        if rate is (report["adjusted"] or report):  # The verdict rests on this one.
             interval = interval_words(rate["interval"])
             print_result(f"{label:<14}{rate['win_rate']:.1%} (95% interval {interval})")
+        elif rate:
+            print_result(f"{label:<14}{rate['win_rate']:.1%}")
     print_result(
         "Deals         {won:,} won from both sides, {split:,} split, {lost:,} lost".format(
             **report["deals"]
@@ -162,8 +167,4 @@ def _print(report: Document, played: pb.PlayDuelResponse, margin: float) -> None
         remedy = "more --hands or --until-sure" if report["sure"] is None else "more --hands"
         print_result(f"Verdict       undecided: try {remedy}", "bold")
     if report["sure"] is not None:
-        print_result(
-            f"The test calls equal bots unequal {FALSE_VERDICT_RATE:.0%} of the time, and misses "
-            f"a lead of {margin:g} points {MISS_RATE:.0%} of the time.",
-            "dim",
-        )
+        print_result("The interval allows for stopping as soon as it decides.", "dim")

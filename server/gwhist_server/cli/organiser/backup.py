@@ -1,21 +1,23 @@
 """gwhist backup and gwhist restore"""
 
 import os
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated
+from zipfile import ZipFile
 
-import tomlkit
 from typer import Argument
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.arena.backup import copy_files, last_settings
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.startup import database_of
 from gwhist_server.cli.output.console import print_note, print_result
 from gwhist_server.cli.target import Data, Db, Target
-from gwhist_server.files.saving import draft_of, save_chunks, write_private
-from gwhist_server.files.validation import decoded
+from gwhist_server.files.saving import draft_of, write_private
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.store.postgres import Postgres
@@ -38,26 +40,32 @@ def backup(
         # Straight to the destination, so that it needs no room on the arena's own disk.
         with closing(database_of(target.folder, url)) as database:
             copy.create()
+            copy_files(target.folder, last_settings(target.folder), copy)
             with draft_of(copy.database) as draft:
                 database.copy_to(draft)
     else:
         with target.connect() as client:
-            chunks = (piece.chunk for piece in client.BackUp(pb.BackUpRequest()))
-            first = next(chunks)  # A refusal comes now, before anything is made.
-            copy.create()
-            save_chunks(chain([first], chunks), copy.database)
-    if is_local and target.folder.settings.exists():
-        # The copy must not lead back to the database that it was taken from.
-        written = decoded(target.folder.settings.read_bytes(), str(target.folder.settings))
-        settings = tomlkit.parse("\n".join(str(written).splitlines()))
-        for key in [key for key in settings if key.lower() == "db"]:
-            del settings[key]
-        write_private(copy.settings, settings.as_string())
+            _receive(client.BackUp(pb.BackUpRequest()), copy)
     print_result(f"Backed up. To use the copy: gwhist serve --data {destination}")
     if "GWHIST_DB" in os.environ:
         print_note("Unset GWHIST_DB first: the copy is in SQLite.")
-    missing = "TLS files" if copy.settings.exists() else "settings, TLS files"
-    print_note(f"The copy holds no {missing} or options of `serve`: give those again.")
+
+
+def _receive(pieces: Iterator[pb.BackUpResponse], copy: DataFolder) -> None:
+    first = next(pieces)  # A refusal comes now, before anything is made.
+    if not first.files_chunk:
+        problem = "that arena's release sends no settings, so a copy would be open to all"
+        raise ArenaError(problem, "back it up on its own machine")
+    copy.create()
+    # The database appears last, so that half a backup is none.
+    with draft_of(copy.database) as draft, TemporaryFile(dir=copy.path) as files:
+        with draft.open("wb") as database:
+            for piece in chain([first], pieces):
+                files.write(piece.files_chunk)
+                database.write(piece.chunk)
+        with ZipFile(files) as archive:
+            archive.extractall(copy.path)
+        copy.settings.chmod(0o600)
 
 
 def restore(
@@ -77,6 +85,7 @@ def restore(
         raise ArenaError(
             f"{target.folder.path} holds an arena in SQLite: name a new folder with --data"
         )
+    settings = last_settings(backup)
     with scratch_folder() as scratch, closing(Postgres(url)) as database:
         with closing(SQLite(backup.database)) as original:
             original.copy_to(scratch / "copy.db")
@@ -85,8 +94,7 @@ def restore(
             database.restore(copy)
     target.folder.create()
     write_private(target.folder.database_note, database.label)
-    if backup.settings.exists() and not target.folder.settings.exists():
-        target.folder.settings.write_bytes(backup.settings.read_bytes())
+    copy_files(backup, settings, target.folder)
     print_result(
         f"Restored into {database.label}. To use it: gwhist serve --data {target.folder.path} "
         "--db URL"

@@ -67,7 +67,7 @@ def marks(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Print CSV with a row for each student, and the result of their team's best bot."""
+    """Print CSV with a row for each student, and the result of their team's marked bot."""
     if (output and not roster) or (as_json and roster):
         raise BadInput("--output needs --roster, and --json does not go with it")
     if output and output.exists():

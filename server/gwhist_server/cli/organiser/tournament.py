@@ -1,5 +1,6 @@
 """gwhist tournament, cancel and reveal"""
 
+from enum import StrEnum
 from functools import partial
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from typer import Argument, Option
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
 from gwhist_server.cli.bot_argument import choose, split_bots
-from gwhist_server.cli.output.console import print_json, print_result
+from gwhist_server.cli.output.console import print_json, print_note, print_result
 from gwhist_server.cli.output.progress import watch_to_the_end
 from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import BadInput
@@ -17,10 +18,16 @@ from gwhist_server.model.limits import MAX_JOBS, MAX_MATCHES
 from gwhist_server.model.text import tags
 from gwhist_server.model.times import parse_time
 from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.descriptions import estimate_words
 from gwhist_server.rpc.documents import document
 
 _pairing = partial(Option, rich_help_panel="Who meets whom")
 _field = partial(Option, rich_help_panel="Who takes part")
+
+
+class PlaceBy(StrEnum):
+    SCORE = "score"
+    POINTS = "points"
 
 
 def tournament(
@@ -37,6 +44,13 @@ def tournament(
         ),
     ] = None,
     cycles: Annotated[int | None, Option(help="How often each pair meets. Default: 1.")] = None,
+    opponents: Annotated[
+        int | None, _pairing(metavar="N", help="Each bot meets only N others. 10 places a class.")
+    ] = None,
+    place_by: Annotated[
+        PlaceBy | None,
+        Option(case_sensitive=False, help="For a round robin or a gauntlet. Default: score."),
+    ] = None,
     against: Annotated[
         list[str] | None,
         _pairing(metavar="BOT,BOT", help="A gauntlet: each bot meets these, and no other."),
@@ -71,7 +85,7 @@ def tournament(
 ) -> None:
     """Play a rated tournament, by default a round robin, and show its results."""
     counts = {"cycles": cycles, "podium": podium, "max_matches": max_matches, "top": top}
-    for field, count in (counts | {"jobs": jobs}).items():
+    for field, count in (counts | {"jobs": jobs, "opponents": opponents}).items():
         if count is not None:
             check_range(field, count, 1, MAX_JOBS if field == "jobs" else MAX_MATCHES)
     if earlier == "":
@@ -79,6 +93,8 @@ def tournament(
     bots, benchmarks = bots or [], [bot for text in against or () for bot in split_bots(text)]
     request = pb.StartTournamentRequest(
         cycles=cycles,
+        opponents=opponents,
+        place_by=place_by and f"PLACED_BY_{place_by.name}",
         seed=match.seed,
         sandbox=sandbox,
         podium=podium,
@@ -110,7 +126,9 @@ def tournament(
         else:
             request.bots.extend(choose(client, bot) for bot in bots)
             request.against.extend(choose(client, bot) for bot in benchmarks)
-            started = client.StartTournament(request).tournament
+            started = (answer := client.StartTournament(request)).tournament
+            if estimate := estimate_words(answer, "--opponents 10"):
+                print_note(estimate)
         if not detach:
             same = tags(
                 ("--data", target.data), ("--db", target.db), ("--cluster", workers.cluster)

@@ -38,4 +38,5 @@ def describe_error(error: ArenaError) -> str:
 
 def describe_fault(fault: pb.Fault) -> str:
     cost = f", {counted(fault.hands, 'hand')} lost" if fault.hands else ""
-    return f"{fault.bot} ({FAULT_KINDS.word(fault.kind)}{cost}): {fault.detail}"
+    detail = fault.detail and f": {fault.detail}"
+    return f"{fault.bot} ({FAULT_KINDS.word(fault.kind)}{cost}){detail}"

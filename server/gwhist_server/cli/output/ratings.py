@@ -63,7 +63,11 @@ def print_board(rows: Sequence[pb.Rating], title: str) -> None:
 
 
 def _note(row: pb.Rating, name_below: str) -> str:
-    return tags((f"≈ {name_below}", row.close_to_next), ("provisional", row.provisional))
+    return tags(
+        (f"≈ {name_below}", row.close_to_next),
+        ("provisional", row.provisional),
+        ("remote", row.remote),
+    )
 
 
 def print_bot(bot: pb.GetBotResponse) -> None:

@@ -17,7 +17,8 @@ _COLUMNS = (
     "place name team version points won drawn lost hands_won hands faults rating mu sigma "
     "chance_first best_place worst_place state"
 )
-_NUMBERS = ">Points", ">Won", ">Drawn", ">Lost", ">Hands won", ">Win rate", ">Best", ">Range"
+_LAST_COLUMNS = "score", "score_low", "score_high", "remote", "marked"
+_NUMBERS = ">Points", ">W-D-L", ">Hands won", ">Win rate", ">Best", ">Range"
 
 
 def report(client: Client, tournament_id: str, output: Output) -> list[pb.Match]:
@@ -41,7 +42,9 @@ def report(client: Client, tournament_id: str, output: Output) -> list[pb.Match]
         if results.ratings:
             print_result()
             print_board(results.ratings, "Ratings from this tournament")
-            print_result(words.POINTS_AND_RATING, "dim")
+        if results.surprises:
+            print_result(f"\n{words.SURPRISES}", "bold")
+            print_result("\n".join(map(words.surprise_words, results.surprises)))
         _print_faults(matches)
     return [
         match for match in matches if match.outcome == pb.OUTCOME_NOT_PLAYED and not match.voided
@@ -56,8 +59,9 @@ def _print_csv(results: pb.GetTournamentResponse) -> None:
         best, worst = row.place_range
         more = _pairing_columns(results, row)
         places = {"best_place": best, "worst_place": worst, "state": state}
-        rows.append(rated.get(row.name, unrated) | document(row) | places | more)
-    print_csv(rows, [*_COLUMNS.split(), *more])
+        places["score_low"], places["score_high"] = row.score_interval
+        rows.append(document(row) | rated.get(row.name, unrated) | places | more)
+    print_csv(rows, [*_COLUMNS.split(), *more, *_LAST_COLUMNS])
 
 
 def _pairing_columns(results: pb.GetTournamentResponse, row: pb.Standing) -> Document:
@@ -79,25 +83,35 @@ def _print_standings(results: pb.GetTournamentResponse) -> None:
     if tournament.state != pb.TOURNAMENT_STATE_FINISHED:
         progress = f"{tournament.matches_done:,} of {tournament.matches_total:,} matches"
         title += f" ({document(tournament)['state']}, after {progress})"
+
+    def placing(row: pb.Standing) -> dict[str, str]:
+        if tournament.placed_by == pb.PLACED_BY_SCORE:
+            interval = words.interval_words(row.score_interval)
+            return {">Score": f"{row.score:.1%}", ">95% interval": interval}
+        rating = f"{row.rating:.2f}" if row.HasField("rating") else "-"
+        return {">Rating": rating} if tournament.placed_by == pb.PLACED_BY_RATING else {}
+
     print_table(
-        [">Place", "Bot", *team, *_NUMBERS],
+        [">Place", "Bot", *team, *placing(pb.Standing()), *_NUMBERS, ""],
         (
             [
                 str(row.place),
                 row.name,
                 *([row.team] if team else []),
+                *placing(row).values(),
                 f"{row.points:g}",
-                *map(str, (row.won, row.drawn, row.lost)),
+                f"{row.won}-{row.drawn}-{row.lost}",
                 f"{row.hands_won:,}",
                 percent(row.hands_won, row.hands),
                 words.chance_words(row.chance_first),
                 words.range_words(row.place_range),
+                ", ".join(words.bot_tags(row, standings)),
             ]
             for row in standings
         ),
         title,
     )
-    print_result(words.CHANCES, "dim")
+    print_result(f"{words.placing_words(tournament)}\n{words.CHANCES}", "dim")
     for line in filter(None, [words.podium_words(results), *words.notices(results)]):
         print_result(line, "bold")
 

@@ -36,10 +36,15 @@ def bots(client: Client, as_json: options.Json = False) -> None:
     print_list(
         client.ListBots(pb.ListBotsRequest()).bots,
         as_json,
-        ("Bot", "Team", "Version", "Kind", "Online"),
-        lambda b: (b.name, b.team, b.version, document(b)["kind"], "yes" if b.online else "no"),
+        ("Bot", "Team", "Version", "Kind", "Online", "Marked"),
+        _entrant_row,
         "No entrants yet: enter one with `gwhist submit BOT` or `gwhist connect BOT`.",
     )
+
+
+def _entrant_row(bot: pb.Entrant) -> list[str]:
+    flags = ("yes" if flag else "no" for flag in (bot.online, bot.marked))
+    return [bot.name, bot.team, bot.version, document(bot)["kind"], *flags]
 
 
 def challenge(

@@ -9,6 +9,7 @@ from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import quoted
 from gwhist_server.model.times import utc
 from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.descriptions import estimate_words
 
 Typed = Mapping[str, str]
 
@@ -33,11 +34,14 @@ def _start(client: Client, typed: Typed) -> str:
     pairing, rules = typed["pairing"], "free" if typed["rules"] == "free" else "standard"
     if pairing == "gauntlet" and not typed["against"].strip():
         raise BadInput("a gauntlet needs a benchmark, such as greedy")
+    has_cycles = pairing not in ("podium", "knockout")
     request = pb.StartTournamentRequest(
         name=typed["name"],
         bots=_bots(typed["bots"]),
         format=Format(hands=_number(typed, "hands"), rules=RULES.name(rules)),
-        cycles=None if pairing in ("podium", "knockout") else _number(typed, "cycles"),
+        cycles=_number(typed, "cycles") if has_cycles else None,
+        opponents=_number(typed, "opponents") if pairing == "round robin" else None,
+        place_by=pb.PLACED_BY_POINTS if has_cycles and typed["place_by"] == "points" else None,
         against=_bots(typed["against"]) if pairing == "gauntlet" else (),
         podium=_number(typed, "places") or 3 if pairing == "podium" else None,
         knockout=pairing == "knockout",
@@ -45,7 +49,8 @@ def _start(client: Client, typed: Typed) -> str:
         top=_number(typed, "top"),
         hidden=bool(typed["hidden"]),
     )
-    return f"Tournament {client.StartTournament(request).tournament.id} has started."
+    estimate = estimate_words(started := client.StartTournament(request), '"Opponents each" at 10')
+    return f"Tournament {started.tournament.id} has started. {estimate}".rstrip()
 
 
 def _cancel(client: Client, typed: Typed) -> str:
