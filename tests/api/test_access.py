@@ -77,6 +77,7 @@ CALLS = {
     "ListStaff": (ORGANISER, {}),
     "RemoveStaff": (ORGANISER, {"name": "second"}),
     "RotateToken": (ORGANISER, {"team": "spare"}),
+    "DropStudent": (ORGANISER, {"student": "Ann"}),
     "RemoveTeam": (ORGANISER, {"name": "spare"}),
     "PlayDuel": (ORGANISER, {"bots": [{"name": "random"}] * 2, "format": {"hands": 1}}),
     "BackUp": (ORGANISER, {}),

@@ -114,7 +114,7 @@ def test_standings_that_are_not_final_say_so_in_every_form(here):
     done = here.json("tournament", "greedy", "random", "counter", *SHORT)
     assert sum(row["chance_first"] for row in done["standings"]) == pytest.approx(1)
     assert all(r["place_range"][0] <= r["place"] <= r["place_range"][1] for r in done["standings"])
-    assert "they can disagree" in here.run("standings").stdout
+    assert "Placed by score" in here.run("standings").stdout
     here.run("void", 1)
     assert "was voided" in here.run("standings").stdout
     assert {row["state"] for row in rows_of(here.run("standings", "--csv"))} == {"voided"}

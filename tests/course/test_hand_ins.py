@@ -1,5 +1,8 @@
 """Downloads as platforms make them, through `submit --all --dry-run`."""
 
+import stat
+import zipfile
+
 import pytest
 
 from support.arena import FIRST_LEGAL, zipped
@@ -18,6 +21,7 @@ Di Fox,107,dfox,di@x.org,{LONG} A
 Ed Fox,108,efox,ed@x.org,{LONG} B
 Flo Ng,109,fng,flo@x.org,Whist
 """
+UUID = "0a1b2c3d-0000-4000-8000-0a1b2c3d4e5f"
 HELPED = FIRST_LEGAL + "import helper"
 
 
@@ -43,6 +47,13 @@ def sort(shared):
         ("Red-Zoe\u0308 U\u0308nal_9002_assignsubmission_file_bot.py", "Red"),
         ("Homework 3_bito2_attempt_2030-01-02-03-04-05_bot.py", "红队"),
         ("classroom/hw3-mlee/src/bot.py", "Team 1"),
+        ("Team 1_0_assignsubmission_file/bot.py", "Team 1"),
+        ("Ann Lee_103_assignsubmission_file/bot.py", "Red"),
+        ("team_1_102_5005_2030_01_bot.py", "Team 1"),
+        ("Quiz 103_alee_attempt_2030-01-02-03-04-05_bot.py", "Red"),
+        ("103-7730 - Ann Lee - Mar 3, 2030 914 AM/bot.py", "Red"),
+        ("uenal-zoe/bot.py", "Red"),
+        ("0103.py", "Team 10"),
         ("red.py", "Red"),
         ("ann@x.org/bot.py", "Red"),
     ],
@@ -57,15 +68,14 @@ def test_each_finds_its_team(sort, path, team):
         ("Bo Ito_9003_assignsubmission_file/bot.py", "among 'Team 10', '红队'"),
         ("leeann_103_5004_bot.py", "not clear whose"),
         ("raycy_106_5005_bot.py", "has no team"),
+        ("draft-103.py", "fits no team or student"),
+        ("leeann_101_5001_bot.ipynb", "no .py file"),
         ("stranger.py", "fits no team or student"),
     ],
 )
 def test_a_doubt_is_reported_and_spoils_no_other(sort, path, words):
     rows = sort({path: FIRST_LEGAL, "whist.py": FIRST_LEGAL}, status=1)
-    assert [(one["team"], words in one["problem"]) for one in rows] == [
-        ("", True),
-        ("Whist", False),
-    ]
+    assert words in rows[0]["problem"] and (rows[1]["team"], rows[1]["problem"]) == ("Whist", "")
 
 
 def test_teammates_agree_or_are_reported(sort):
@@ -91,12 +101,27 @@ def test_every_shape_is_built_and_every_file_is_counted(shared, sort):
         f"Whist_dfox{stamp}1_all.zip": zipped(
             {"x/README": "", "x/src/bot.py": HELPED, "x/src/helper.py": ""}
         ),
-        f"Whist_efox{stamp}1_mine.py": FIRST_LEGAL,
+        f"foxed_108_51_mine-{UUID}.py": HELPED,
+        f"foxed_108_52_helper-{UUID}.py": "",
         f"Whist_bito2{stamp}1_bot.py": FIRST_LEGAL,
-        f"Whist_mlee{stamp}1_bot.ipynb": "{}",
+        "notes.ipynb": "{}",
     }
     rows = sort(files, "--data", "gwhist-data")
     assert all(one["accepted"] for one in rows) and len({one["name"] for one in rows}) == 4
     assert [one["team"] for one in rows] == ["Red", "红队", f"{LONG} A", f"{LONG} B"]
     said = shared.run("submit", "--all", "in.zip", "--dry-run").stderr
-    assert "8 files: 5 in 4 hand-ins, 3 skipped" in said and "bot.ipynb" in said
+    assert "9 files: 6 in 4 hand-ins, 3 skipped" in said and "notes.ipynb" in said
+
+
+def test_the_latest_of_dated_attempts_is_entered(sort):
+    times = "Dec 9, 2029 1102 PM", "Jan 10, 2030 114 AM", "Jan 10, 2030 1210 AM"
+    (row,) = sort({f"1-2 - Ann Lee - {time}/bot.py": FIRST_LEGAL for time in times})
+    assert times[1] in row["files"][0]
+
+
+def test_a_link_or_an_odd_name_spoils_no_hand_in(sort):
+    link = zipfile.ZipInfo("hw-alee/README")
+    link.external_attr = stat.S_IFLNK << 16
+    files = {f"hw-{login}/bot.py": FIRST_LEGAL for login in ("alee", "mlee")}
+    rows = sort(files | {link: "elsewhere", "hw-mlee/a\x01": "", "hw-mlee/../../x": ""})
+    assert [(row["team"], row["problem"]) for row in rows] == [("Red", ""), ("Team 1", "")]

@@ -782,7 +782,7 @@ class GetIdentityRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class GetIdentityResponse(_message.Message):
-    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files", "staff", "members", "can_join")
+    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files", "staff", "members", "can_join", "student", "tutor")
     ORGANISER_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
@@ -792,6 +792,8 @@ class GetIdentityResponse(_message.Message):
     STAFF_FIELD_NUMBER: _ClassVar[int]
     MEMBERS_FIELD_NUMBER: _ClassVar[int]
     CAN_JOIN_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    TUTOR_FIELD_NUMBER: _ClassVar[int]
     organiser: bool
     team: str
     deadline: str
@@ -801,19 +803,23 @@ class GetIdentityResponse(_message.Message):
     staff: str
     members: _containers.RepeatedCompositeFieldContainer[Member]
     can_join: bool
-    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ..., staff: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., can_join: _Optional[bool] = ...) -> None: ...
+    student: str
+    tutor: bool
+    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ..., staff: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., can_join: _Optional[bool] = ..., student: _Optional[str] = ..., tutor: _Optional[bool] = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("name", "email", "login", "ids")
+    __slots__ = ("name", "email", "login", "ids", "token")
     NAME_FIELD_NUMBER: _ClassVar[int]
     EMAIL_FIELD_NUMBER: _ClassVar[int]
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
     name: str
     email: str
     login: str
     ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., email: _Optional[str] = ..., login: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    token: str
+    def __init__(self, name: _Optional[str] = ..., email: _Optional[str] = ..., login: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., token: _Optional[str] = ...) -> None: ...
 
 class RosterEntry(_message.Message):
     __slots__ = ("team", "member")
@@ -824,7 +830,7 @@ class RosterEntry(_message.Message):
     def __init__(self, team: _Optional[str] = ..., member: _Optional[_Union[Member, _Mapping]] = ...) -> None: ...
 
 class ImportRosterRequest(_message.Message):
-    __slots__ = ("entries", "individual", "dry_run", "file", "file_name", "column", "group_prefix")
+    __slots__ = ("entries", "individual", "dry_run", "file", "file_name", "column", "group_prefix", "headings", "drop_missing", "allow_similar")
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
     INDIVIDUAL_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
@@ -832,6 +838,9 @@ class ImportRosterRequest(_message.Message):
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     COLUMN_FIELD_NUMBER: _ClassVar[int]
     GROUP_PREFIX_FIELD_NUMBER: _ClassVar[int]
+    HEADINGS_FIELD_NUMBER: _ClassVar[int]
+    DROP_MISSING_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_SIMILAR_FIELD_NUMBER: _ClassVar[int]
     entries: _containers.RepeatedCompositeFieldContainer[RosterEntry]
     individual: bool
     dry_run: bool
@@ -839,7 +848,10 @@ class ImportRosterRequest(_message.Message):
     file_name: str
     column: str
     group_prefix: str
-    def __init__(self, entries: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., individual: _Optional[bool] = ..., dry_run: _Optional[bool] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ..., column: _Optional[str] = ..., group_prefix: _Optional[str] = ...) -> None: ...
+    headings: _containers.RepeatedScalarFieldContainer[str]
+    drop_missing: bool
+    allow_similar: bool
+    def __init__(self, entries: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., individual: _Optional[bool] = ..., dry_run: _Optional[bool] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ..., column: _Optional[str] = ..., group_prefix: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., drop_missing: _Optional[bool] = ..., allow_similar: _Optional[bool] = ...) -> None: ...
 
 class ImportedTeam(_message.Message):
     __slots__ = ("name", "token", "members", "is_new")
@@ -854,34 +866,44 @@ class ImportedTeam(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., is_new: _Optional[bool] = ...) -> None: ...
 
 class ImportRosterResponse(_message.Message):
-    __slots__ = ("teams", "entry_teams", "members_added", "moved", "notes", "csv")
+    __slots__ = ("teams", "entry_teams", "members_added", "moved", "notes", "csv", "missing", "ended_tokens", "entry_tokens", "other_tokens")
     TEAMS_FIELD_NUMBER: _ClassVar[int]
     ENTRY_TEAMS_FIELD_NUMBER: _ClassVar[int]
     MEMBERS_ADDED_FIELD_NUMBER: _ClassVar[int]
     MOVED_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     CSV_FIELD_NUMBER: _ClassVar[int]
+    MISSING_FIELD_NUMBER: _ClassVar[int]
+    ENDED_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    OTHER_TOKENS_FIELD_NUMBER: _ClassVar[int]
     teams: _containers.RepeatedCompositeFieldContainer[ImportedTeam]
     entry_teams: _containers.RepeatedScalarFieldContainer[str]
     members_added: int
     moved: _containers.RepeatedCompositeFieldContainer[RosterEntry]
     notes: _containers.RepeatedScalarFieldContainer[str]
     csv: str
-    def __init__(self, teams: _Optional[_Iterable[_Union[ImportedTeam, _Mapping]]] = ..., entry_teams: _Optional[_Iterable[str]] = ..., members_added: _Optional[int] = ..., moved: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., csv: _Optional[str] = ...) -> None: ...
+    missing: _containers.RepeatedCompositeFieldContainer[RosterEntry]
+    ended_tokens: _containers.RepeatedScalarFieldContainer[str]
+    entry_tokens: _containers.RepeatedScalarFieldContainer[str]
+    other_tokens: _containers.RepeatedCompositeFieldContainer[IssuedToken]
+    def __init__(self, teams: _Optional[_Iterable[_Union[ImportedTeam, _Mapping]]] = ..., entry_teams: _Optional[_Iterable[str]] = ..., members_added: _Optional[int] = ..., moved: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., csv: _Optional[str] = ..., missing: _Optional[_Iterable[_Union[RosterEntry, _Mapping]]] = ..., ended_tokens: _Optional[_Iterable[str]] = ..., entry_tokens: _Optional[_Iterable[str]] = ..., other_tokens: _Optional[_Iterable[_Union[IssuedToken, _Mapping]]] = ...) -> None: ...
 
 class GetMarksRequest(_message.Message):
-    __slots__ = ("tournament", "unfinished", "format", "file", "file_name")
+    __slots__ = ("tournament", "unfinished", "format", "file", "file_name", "headings")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     UNFINISHED_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    HEADINGS_FIELD_NUMBER: _ClassVar[int]
     tournament: str
     unfinished: bool
     format: MarksFormat
     file: _containers.RepeatedScalarFieldContainer[bytes]
     file_name: str
-    def __init__(self, tournament: _Optional[str] = ..., unfinished: _Optional[bool] = ..., format: _Optional[_Union[MarksFormat, str]] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ...) -> None: ...
+    headings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, tournament: _Optional[str] = ..., unfinished: _Optional[bool] = ..., format: _Optional[_Union[MarksFormat, str]] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class GetMarksResponse(_message.Message):
     __slots__ = ("file", "warnings")
@@ -914,12 +936,14 @@ class ListCopiesResponse(_message.Message):
     def __init__(self, groups: _Optional[_Iterable[_Union[Copies, _Mapping]]] = ..., remote_bots: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ExtendDeadlineRequest(_message.Message):
-    __slots__ = ("team", "time")
+    __slots__ = ("team", "time", "reason")
     TEAM_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     team: str
     time: str
-    def __init__(self, team: _Optional[str] = ..., time: _Optional[str] = ...) -> None: ...
+    reason: Reason
+    def __init__(self, team: _Optional[str] = ..., time: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
 
 class ExtendDeadlineResponse(_message.Message):
     __slots__ = ("deadline",)
@@ -928,7 +952,7 @@ class ExtendDeadlineResponse(_message.Message):
     def __init__(self, deadline: _Optional[str] = ...) -> None: ...
 
 class HistoryEntry(_message.Message):
-    __slots__ = ("at", "team", "action", "bot", "version", "late", "refused", "problem", "by_organiser")
+    __slots__ = ("at", "team", "action", "bot", "version", "late", "refused", "problem", "by_organiser", "by")
     AT_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
@@ -938,6 +962,7 @@ class HistoryEntry(_message.Message):
     REFUSED_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     BY_ORGANISER_FIELD_NUMBER: _ClassVar[int]
+    BY_FIELD_NUMBER: _ClassVar[int]
     at: str
     team: str
     action: str
@@ -947,7 +972,8 @@ class HistoryEntry(_message.Message):
     refused: bool
     problem: str
     by_organiser: bool
-    def __init__(self, at: _Optional[str] = ..., team: _Optional[str] = ..., action: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., late: _Optional[bool] = ..., refused: _Optional[bool] = ..., problem: _Optional[str] = ..., by_organiser: _Optional[bool] = ...) -> None: ...
+    by: str
+    def __init__(self, at: _Optional[str] = ..., team: _Optional[str] = ..., action: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., late: _Optional[bool] = ..., refused: _Optional[bool] = ..., problem: _Optional[str] = ..., by_organiser: _Optional[bool] = ..., by: _Optional[str] = ...) -> None: ...
 
 class ListHistoryRequest(_message.Message):
     __slots__ = ("team",)
@@ -1042,18 +1068,22 @@ class JoinArenaResponse(_message.Message):
     def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ...) -> None: ...
 
 class Staff(_message.Message):
-    __slots__ = ("name", "created_at")
+    __slots__ = ("name", "created_at", "tutor")
     NAME_FIELD_NUMBER: _ClassVar[int]
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    TUTOR_FIELD_NUMBER: _ClassVar[int]
     name: str
     created_at: str
-    def __init__(self, name: _Optional[str] = ..., created_at: _Optional[str] = ...) -> None: ...
+    tutor: bool
+    def __init__(self, name: _Optional[str] = ..., created_at: _Optional[str] = ..., tutor: _Optional[bool] = ...) -> None: ...
 
 class AddStaffRequest(_message.Message):
-    __slots__ = ("name",)
+    __slots__ = ("name", "tutor")
     NAME_FIELD_NUMBER: _ClassVar[int]
+    TUTOR_FIELD_NUMBER: _ClassVar[int]
     name: str
-    def __init__(self, name: _Optional[str] = ...) -> None: ...
+    tutor: bool
+    def __init__(self, name: _Optional[str] = ..., tutor: _Optional[bool] = ...) -> None: ...
 
 class AddStaffResponse(_message.Message):
     __slots__ = ("name", "token")
@@ -1092,10 +1122,12 @@ class TeamToken(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
 
 class AddTeamsRequest(_message.Message):
-    __slots__ = ("names",)
+    __slots__ = ("names", "allow_similar")
     NAMES_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_SIMILAR_FIELD_NUMBER: _ClassVar[int]
     names: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
+    allow_similar: bool
+    def __init__(self, names: _Optional[_Iterable[str]] = ..., allow_similar: _Optional[bool] = ...) -> None: ...
 
 class AddTeamsResponse(_message.Message):
     __slots__ = ("teams",)
@@ -1136,18 +1168,58 @@ class ListTeamsResponse(_message.Message):
     def __init__(self, teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ..., without_team: _Optional[_Iterable[_Union[Member, _Mapping]]] = ...) -> None: ...
 
 class RotateTokenRequest(_message.Message):
-    __slots__ = ("team", "organiser")
+    __slots__ = ("team", "organiser", "student", "all", "reason")
     TEAM_FIELD_NUMBER: _ClassVar[int]
     ORGANISER_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    ALL_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     team: str
     organiser: bool
-    def __init__(self, team: _Optional[str] = ..., organiser: _Optional[bool] = ...) -> None: ...
+    student: str
+    all: bool
+    reason: Reason
+    def __init__(self, team: _Optional[str] = ..., organiser: _Optional[bool] = ..., student: _Optional[str] = ..., all: _Optional[bool] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class IssuedToken(_message.Message):
+    __slots__ = ("kind", "name", "email", "team", "token")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    EMAIL_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    name: str
+    email: str
+    team: str
+    token: str
+    def __init__(self, kind: _Optional[str] = ..., name: _Optional[str] = ..., email: _Optional[str] = ..., team: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
+
+class DropStudentRequest(_message.Message):
+    __slots__ = ("student", "reason")
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    student: str
+    reason: Reason
+    def __init__(self, student: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class DropStudentResponse(_message.Message):
+    __slots__ = ("student", "ended_token", "tokens")
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    ENDED_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    student: RosterEntry
+    ended_token: bool
+    tokens: _containers.RepeatedCompositeFieldContainer[IssuedToken]
+    def __init__(self, student: _Optional[_Union[RosterEntry, _Mapping]] = ..., ended_token: _Optional[bool] = ..., tokens: _Optional[_Iterable[_Union[IssuedToken, _Mapping]]] = ...) -> None: ...
 
 class RotateTokenResponse(_message.Message):
-    __slots__ = ("team",)
+    __slots__ = ("team", "tokens")
     TEAM_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
     team: TeamToken
-    def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ...) -> None: ...
+    tokens: _containers.RepeatedCompositeFieldContainer[IssuedToken]
+    def __init__(self, team: _Optional[_Union[TeamToken, _Mapping]] = ..., tokens: _Optional[_Iterable[_Union[IssuedToken, _Mapping]]] = ...) -> None: ...
 
 class RemoveTeamRequest(_message.Message):
     __slots__ = ("name", "purge", "removed_only")
@@ -1180,20 +1252,24 @@ class Entrant(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ..., marked: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
-    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late")
+    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late", "reason", "problem")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     SCRIPT_NAME_FIELD_NUMBER: _ClassVar[int]
     LATE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     chunk: bytes
     file_name: str
     script_name: str
     late: bool
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ...) -> None: ...
+    reason: Reason
+    problem: str
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., problem: _Optional[str] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
     __slots__ = ("bot", "is_new", "problem", "log", "warnings", "fault")
@@ -1272,16 +1348,18 @@ class DownloadBotResponse(_message.Message):
     def __init__(self, chunk: _Optional[bytes] = ...) -> None: ...
 
 class ChallengeRequest(_message.Message):
-    __slots__ = ("bot", "opponent", "hands", "rules")
+    __slots__ = ("bot", "opponent", "hands", "rules", "reason")
     BOT_FIELD_NUMBER: _ClassVar[int]
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     bot: str
     opponent: str
     hands: int
     rules: _game_pb2.Rules
-    def __init__(self, bot: _Optional[str] = ..., opponent: _Optional[str] = ..., hands: _Optional[int] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ...) -> None: ...
+    reason: Reason
+    def __init__(self, bot: _Optional[str] = ..., opponent: _Optional[str] = ..., hands: _Optional[int] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
 
 class ChallengeResponse(_message.Message):
     __slots__ = ("match",)

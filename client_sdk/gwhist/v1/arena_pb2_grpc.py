@@ -210,6 +210,11 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.RotateTokenRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.RotateTokenResponse.FromString,
                 _registered_method=True)
+        self.DropStudent = channel.unary_unary(
+                '/gwhist.v1.ArenaService/DropStudent',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.DropStudentRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.DropStudentResponse.FromString,
+                _registered_method=True)
         self.RemoveTeam = channel.unary_unary(
                 '/gwhist.v1.ArenaService/RemoveTeam',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.RemoveTeamRequest.SerializeToString,
@@ -345,7 +350,7 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """Organiser. Voids one bot's matches in a tournament, and plays them again.
+        """Tutor. Voids one bot's matches in a tournament, and plays them again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -394,7 +399,7 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExtendDeadline(self, request, context):
-        """Organiser. Gives one team a deadline of its own.
+        """Tutor. Gives one team a deadline of its own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -513,7 +518,15 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RotateToken(self, request, context):
-        """Organiser. Replaces a token, and disconnects the bots that used the old one.
+        """Tutor. Replaces a team's or a student's token, and disconnects that team's bots. Only the
+        organiser may replace the organiser's, or all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DropStudent(self, request, context):
+        """Organiser. Takes a student out of their team, and ends their token. Earlier marks stay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -527,7 +540,7 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SubmitBot(self, request_iterator, context):
-        """Team. Builds a bot and plays a trial; if both go well, it becomes the current version.
+        """Team or tutor. Builds a bot and plays a trial; if both go well, it becomes the current version.
         It is in time if the call begins before the deadline. Once the file has arrived, the submission
         goes on whether or not the caller stays.
         """
@@ -571,7 +584,7 @@ class ArenaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Challenge(self, request, context):
-        """Team. Plays an unrated practice match, and returns when it is over.
+        """Team or tutor. Plays an unrated practice match, and returns when it is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -775,6 +788,11 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.RotateToken,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.RotateTokenRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.RotateTokenResponse.SerializeToString,
+            ),
+            'DropStudent': grpc.unary_unary_rpc_method_handler(
+                    servicer.DropStudent,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.DropStudentRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.DropStudentResponse.SerializeToString,
             ),
             'RemoveTeam': grpc.unary_unary_rpc_method_handler(
                     servicer.RemoveTeam,
@@ -1778,6 +1796,33 @@ class ArenaService:
             '/gwhist.v1.ArenaService/RotateToken',
             gwhist_dot_v1_dot_arena__pb2.RotateTokenRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.RotateTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DropStudent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/DropStudent',
+            gwhist_dot_v1_dot_arena__pb2.DropStudentRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.DropStudentResponse.FromString,
             options,
             channel_credentials,
             insecure,

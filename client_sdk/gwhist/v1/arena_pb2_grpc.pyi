@@ -6,6 +6,7 @@ How people and tools use an arena. The gwhist command is a client of this servic
 Send a token as the metadata "authorization: Bearer TOKEN". Each call says who may make it:
   public     anyone, with or without a token, unless the organiser has closed the results
   team       a team, for what it owns; and the organiser, for everything
+  tutor      a member of staff who is a tutor, and the organiser. Such a call is logged
   organiser  the organiser alone
 A token that is wrong is always UNAUTHENTICATED, and one that is not enough PERMISSION_DENIED.
 Every error's message names the cause, and the trailing metadata "gwhist-error-bin" has it as an
@@ -53,7 +54,7 @@ class ArenaServiceStub:
     as are the matches that followed from it.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RematchRequest, _arena_pb2.RematchResponse]
-    """Organiser. Voids one bot's matches in a tournament, and plays them again."""
+    """Tutor. Voids one bot's matches in a tournament, and plays them again."""
     DisqualifyTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.DisqualifyTeamRequest, _arena_pb2.DisqualifyTeamResponse]
     """Organiser. Bars a team, and takes it and its matches out of the standings and ratings."""
     ReinstateTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ReinstateTeamRequest, _arena_pb2.ReinstateTeamResponse]
@@ -67,7 +68,7 @@ class ArenaServiceStub:
     ListCopies: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListCopiesRequest, _arena_pb2.ListCopiesResponse]
     """Organiser or staff. The files that teams' current bots share with each other, or with gwhist."""
     ExtendDeadline: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ExtendDeadlineRequest, _arena_pb2.ExtendDeadlineResponse]
-    """Organiser. Gives one team a deadline of its own."""
+    """Tutor. Gives one team a deadline of its own."""
     ListHistory: _grpc.UnaryStreamMultiCallable[_arena_pb2.ListHistoryRequest, _arena_pb2.ListHistoryResponse]
     """Team or staff. Submissions, rollbacks and withdrawals, oldest first. A team gets its own."""
     GetMyTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetMyTeamRequest, _arena_pb2.GetMyTeamResponse]
@@ -101,11 +102,15 @@ class ArenaServiceStub:
     ListTeams: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListTeamsRequest, _arena_pb2.ListTeamsResponse]
     """Organiser."""
     RotateToken: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RotateTokenRequest, _arena_pb2.RotateTokenResponse]
-    """Organiser. Replaces a token, and disconnects the bots that used the old one."""
+    """Tutor. Replaces a team's or a student's token, and disconnects that team's bots. Only the
+    organiser may replace the organiser's, or all.
+    """
+    DropStudent: _grpc.UnaryUnaryMultiCallable[_arena_pb2.DropStudentRequest, _arena_pb2.DropStudentResponse]
+    """Organiser. Takes a student out of their team, and ends their token. Earlier marks stay."""
     RemoveTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RemoveTeamRequest, _arena_pb2.RemoveTeamResponse]
     """Organiser. Ends a team's token and withdraws its bots. Their matches stay."""
     SubmitBot: _grpc.StreamUnaryMultiCallable[_arena_pb2.SubmitBotRequest, _arena_pb2.SubmitBotResponse]
-    """Team. Builds a bot and plays a trial; if both go well, it becomes the current version.
+    """Team or tutor. Builds a bot and plays a trial; if both go well, it becomes the current version.
     It is in time if the call begins before the deadline. Once the file has arrived, the submission
     goes on whether or not the caller stays.
     """
@@ -120,7 +125,7 @@ class ArenaServiceStub:
     DownloadBot: _grpc.UnaryStreamMultiCallable[_arena_pb2.DownloadBotRequest, _arena_pb2.DownloadBotResponse]
     """Team. A submitted version's zip file, in pieces."""
     Challenge: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ChallengeRequest, _arena_pb2.ChallengeResponse]
-    """Team. Plays an unrated practice match, and returns when it is over."""
+    """Team or tutor. Plays an unrated practice match, and returns when it is over."""
     PlayDuel: _grpc.UnaryUnaryMultiCallable[_arena_pb2.PlayDuelRequest, _arena_pb2.PlayDuelResponse]
     """Organiser. Plays the same deals twice, with seats swapped and in fresh processes. Unrated."""
     BackUp: _grpc.UnaryStreamMultiCallable[_arena_pb2.BackUpRequest, _arena_pb2.BackUpResponse]
@@ -223,7 +228,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.RematchRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.RematchResponse:
-        """Organiser. Voids one bot's matches in a tournament, and plays them again."""
+        """Tutor. Voids one bot's matches in a tournament, and plays them again."""
 
     @_abc_1.abstractmethod
     def DisqualifyTeam(
@@ -279,7 +284,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.ExtendDeadlineRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.ExtendDeadlineResponse:
-        """Organiser. Gives one team a deadline of its own."""
+        """Tutor. Gives one team a deadline of its own."""
 
     @_abc_1.abstractmethod
     def ListHistory(
@@ -415,7 +420,17 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.RotateTokenRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.RotateTokenResponse:
-        """Organiser. Replaces a token, and disconnects the bots that used the old one."""
+        """Tutor. Replaces a team's or a student's token, and disconnects that team's bots. Only the
+        organiser may replace the organiser's, or all.
+        """
+
+    @_abc_1.abstractmethod
+    def DropStudent(
+        self,
+        request: _arena_pb2.DropStudentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.DropStudentResponse:
+        """Organiser. Takes a student out of their team, and ends their token. Earlier marks stay."""
 
     @_abc_1.abstractmethod
     def RemoveTeam(
@@ -431,7 +446,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _abc.Iterator[_arena_pb2.SubmitBotRequest],
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.SubmitBotResponse:
-        """Team. Builds a bot and plays a trial; if both go well, it becomes the current version.
+        """Team or tutor. Builds a bot and plays a trial; if both go well, it becomes the current version.
         It is in time if the call begins before the deadline. Once the file has arrived, the submission
         goes on whether or not the caller stays.
         """
@@ -482,7 +497,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.ChallengeRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.ChallengeResponse:
-        """Team. Plays an unrated practice match, and returns when it is over."""
+        """Team or tutor. Plays an unrated practice match, and returns when it is over."""
 
     @_abc_1.abstractmethod
     def PlayDuel(

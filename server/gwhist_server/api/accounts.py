@@ -7,14 +7,14 @@ from sqlalchemy import Connection
 
 import gwhist
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.api.use_case import message_from, rpc
-from gwhist_server.arena import lookup
+from gwhist_server.api.use_case import log_entry, message_from, rpc
+from gwhist_server.arena import lookup, tokens
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.text import check_line, quoted
 from gwhist_server.model.times import stored_time
-from gwhist_server.store import accounts, state, teams
+from gwhist_server.store import accounts, corrections, state, students, teams
 
 _MAX_NAME_CHARACTERS = 64
 
@@ -29,6 +29,8 @@ def get_identity(
         organiser=caller.is_organiser,
         team=caller.team,
         staff=caller.staff,
+        tutor=caller.is_tutor,
+        student=caller.student,
         deadline=stored_time(caller.deadline) if caller.deadline else "",
         release=gwhist.__version__,
         unpacked_mb=arena.settings.unpacked_mb,
@@ -37,7 +39,7 @@ def get_identity(
     )
     if caller.team_id:
         with arena.database.read() as db:
-            response.members.extend(m.member.pack() for m in teams.memberships(db, caller.team_id))
+            response.members.extend(m.member.pack() for m in students.of_team(db, caller.team_id))
     return response
 
 
@@ -64,32 +66,65 @@ def close_session(
     return pb.CloseSessionResponse()
 
 
-@rpc(Role.ORGANISER)
+@rpc(Role.TUTOR)
 def rotate_token(
     arena: Arena, caller: Caller, request: pb.RotateTokenRequest
 ) -> pb.RotateTokenResponse:
-    new, team = pb.TeamToken(name="organiser", token=new_token()), None
+    entry = log_entry(caller, request.reason, "rotate")
+    if request.all or request.organiser:
+        caller.require(Role.ORGANISER)
     with arena.database.write() as db:
-        if request.organiser:
-            state.put(db, state.ORGANISER_TOKEN, token_hash(new.token))
+        team_ids: list[int | None]
+        if request.all:
+            issued, entry = _issue_all(db), entry._replace(subject="every token")
+            team_ids = [None, *(team.id for team in teams.every(db))]
+        elif request.organiser:
+            issued, entry = [_issue_to_organiser(db)], entry._replace(subject="organiser's token")
+            team_ids = [None]
+        elif request.HasField("student"):
+            student = lookup.student(db, request.student)
+            name = teams.get(db, student.team_id).name if student.team_id else ""
+            issued = [tokens.issue_to_student(db, student, name)]
+            entry = entry._replace(member_id=student.id)
+            team_ids = [student.team_id] if student.team_id else []
         else:
-            team = lookup.team(db, request.team)
-            teams.change(db, team.id, token_hash=token_hash(new.token))
-            new.name = team.name
-    disconnect = arena.scheduler.lobby.disconnect_team
-    arena.tasks.call(disconnect, team.id if team else None, "the organiser replaced its token")
-    log.info("New token for %s", new.name)
-    return pb.RotateTokenResponse(team=new)
+            issued = tokens.issue_to_team(db, team := lookup.team(db, request.team))
+            entry, team_ids = entry._replace(team_id=team.id), [team.id]
+        corrections.add(db, entry)
+    for team_id in team_ids:
+        arena.tasks.call(arena.scheduler.lobby.disconnect_team, team_id, "a token was replaced")
+    log.info("New tokens: %s", len(issued))
+    first = message_from(pb.TeamToken, issued[0]) if issued else None
+    return pb.RotateTokenResponse(team=first, tokens=issued)
+
+
+def _issue_to_organiser(db: Connection) -> pb.IssuedToken:
+    state.put(db, state.ORGANISER_TOKEN, token_hash(token := new_token()))
+    return pb.IssuedToken(kind="organiser", name="organiser", token=token)
+
+
+def _issue_all(db: Connection) -> list[pb.IssuedToken]:
+    issued = [_issue_to_organiser(db)] if state.get(db, state.ORGANISER_TOKEN) else []
+    for staff in accounts.all_staff(db):
+        accounts.change_staff(db, staff.id, token_hash=token_hash(token := new_token()))
+        issued.append(pb.IssuedToken(kind="staff", name=staff.name, token=token))
+    live = {team.id: team for team in teams.every(db)}
+    issued += (token for team in live.values() for token in tokens.issue_to_team(db, team))
+    others = (s for s in students.every(db) if s.token_hash and s.team_id not in live)
+    return issued + [tokens.issue_to_student(db, student, "") for student in others]
 
 
 @rpc(Role.ORGANISER)
 def add_staff(arena: Arena, caller: Caller, request: pb.AddStaffRequest) -> pb.AddStaffResponse:
-    name, token = _checked(request.name), new_token()
+    name, token = _checked(request.name), ""
     with arena.database.write() as db:
-        if _staff_named(db, name):
+        if not (known := _staff_named(db, name)):
+            accounts.add_staff(db, name, token_hash(token := new_token()), request.tutor)
+        elif known[0].tutor != request.tutor:
+            accounts.change_staff(db, known[0].id, tutor=request.tutor)
+        else:
             raise BadInput(f"{quoted(name)} is staff already", "for a new token, remove them first")
-        accounts.add_staff(db, name, token_hash(token))
-    log.info("%s is now staff", name)
+    log.info("%s is now %s", name, "a tutor" if request.tutor else "staff")
     return pb.AddStaffResponse(name=name, token=token)
 
 

@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any
 
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.tournaments import pack_tournament
-from gwhist_server.api.use_case import message_from, rpc
+from gwhist_server.api.use_case import log_entry, message_from, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.boards import tally_of
@@ -17,17 +16,14 @@ from gwhist_server.arena.field import check_can_run
 from gwhist_server.arena.schedule import schedule_each
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.names import positions_named
-from gwhist_server.model.text import check_line, quoted
-from gwhist_server.model.times import now
+from gwhist_server.model.text import quoted
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing import pairing_of
 from gwhist_server.pairing.tally import Fixture
-from gwhist_server.store import bots, corrections, counting, matches, teams, tournaments
+from gwhist_server.store import bots, corrections, counting, matches, students, teams, tournaments
 from gwhist_server.store.corrections import Correction
 
-_MAX_REASON_CHARACTERS = 1_000
-_MAX_BY_CHARACTERS = 80
 _STOPPED = State.CANCELLED, State.VOIDED
 
 _Done = tuple[pb.Correction, list[pb.Tournament]]
@@ -46,7 +42,9 @@ def void_tournament(
             if tournament.state != State.VOIDED:
                 tournament = tournaments.change(db, tournament, state=State.VOIDED)
                 counting.recount_tournament(db, tournament.id)
-                corrections.add(db, _entry(request.reason, "void", tournament_id=tournament.id), [])
+                corrections.add(
+                    db, log_entry(caller, request.reason, "void", tournament_id=tournament.id)
+                )
         arena.tasks.run_from_thread(arena.scheduler.drop(tournament.id))
     if not tournament.hidden:
         log.info("Tournament %s is voided", tournament.id)
@@ -61,7 +59,7 @@ def void_match(arena: Arena, caller: Caller, request: pb.VoidMatchRequest) -> pb
             tournament = tournaments.get(db, match.tournament_id or 0)
         if match.voided or match.tournament_voided:
             raise ArenaError(f"match {match.id} is voided already")
-        entry = _entry(request.reason, "void_match", match_id=match.id)
+        entry = log_entry(caller, request.reason, "void_match", match_id=match.id)
         if tournament and pairing_of(tournament).needs_every_result:
             fixture = Fixture(match.round or 0, *match.version_ids)
             done, reopened = _replay(arena, entry, tournament, lambda played: played == fixture)
@@ -76,7 +74,7 @@ def void_match(arena: Arena, caller: Caller, request: pb.VoidMatchRequest) -> pb
     return pb.VoidMatchResponse(correction=done, tournament=next(iter(reopened), None))
 
 
-@rpc(Role.ORGANISER)
+@rpc(Role.TUTOR)
 def rematch(arena: Arena, caller: Caller, request: pb.RematchRequest) -> pb.RematchResponse:
     with arena.rescheduling:
         with arena.database.read() as db:
@@ -90,7 +88,9 @@ def rematch(arena: Arena, caller: Caller, request: pb.RematchRequest) -> pb.Rema
 
         if not any(map(is_its, tally.results)):
             raise ArenaError(f"{bot.name} has no result in tournament {tournament.id} yet")
-        entry = _entry(request.reason, "rematch", tournament_id=tournament.id, version_id=bot.id)
+        entry = log_entry(
+            caller, request.reason, "rematch", tournament_id=tournament.id, version_id=bot.id
+        )
         done, reopened = _replay(arena, entry, tournament, is_its)
     return pb.RematchResponse(correction=done, tournament=next(iter(reopened), None))
 
@@ -134,7 +134,7 @@ def disqualify_team(
     if not request.reason.text.strip():
         raise BadInput("must say why", field="reason")
     notice = "Your team is disqualified, so this bot will not play."
-    _set_disqualified(arena, request.name, _entry(request.reason, "disqualify"), notice)
+    _set_disqualified(arena, request.name, log_entry(caller, request.reason, "disqualify"), notice)
     return pb.DisqualifyTeamResponse()
 
 
@@ -142,7 +142,7 @@ def disqualify_team(
 def reinstate_team(
     arena: Arena, caller: Caller, request: pb.ReinstateTeamRequest
 ) -> pb.ReinstateTeamResponse:
-    entry = _entry(request.reason, "reinstate")
+    entry = log_entry(caller, request.reason, "reinstate")
     reopened = _set_disqualified(arena, request.name, entry, "Your team is reinstated.")
     return pb.ReinstateTeamResponse(tournaments=reopened)
 
@@ -176,17 +176,13 @@ def list_corrections(
         return pb.ListCorrectionsResponse(corrections=[_pack(db, c) for c in corrections.every(db)])
 
 
-def _entry(reason: pb.Reason, action: str, **ids: Any) -> Correction:
-    by = check_line(reason.by, "by", _MAX_BY_CHARACTERS) or "organiser"
-    return Correction(
-        now(), by, action, check_line(reason.text, "reason", _MAX_REASON_CHARACTERS), **ids
-    )
-
-
 def _pack(db: Connection, entry: Correction) -> pb.Correction:
     subject = entry.subject or f"tournament {entry.tournament_id}"
-    if entry.team_id:
-        subject = f"team {teams.get(db, entry.team_id).name or '(removed)'}"
+    if student := students.get(db, entry.member_id or 0):
+        subject = ", ".join(filter(None, (str(student.member), entry.subject)))
+    elif entry.team_id:
+        team = f"team {teams.get(db, entry.team_id).name or '(removed)'}"
+        subject = ", ".join(filter(None, (team, entry.subject)))
     elif match := matches.get(db, entry.match_id or 0):
         subject = (
             f"match {match.id}, {' v '.join(bots.version(db, n).name for n in match.version_ids)}"

@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.standings import get_tournament
-from gwhist_server.api.teams import list_teams
 from gwhist_server.api.use_case import merged, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role
@@ -19,7 +18,7 @@ from gwhist_server.course.sheets import joined, with_columns
 from gwhist_server.files.csv_writer import csv_text
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.tournament import State
-from gwhist_server.store import bots, bundles, tournaments
+from gwhist_server.store import bots, bundles, history, students, tournaments
 
 
 @rpc(Role.STAFF)
@@ -34,24 +33,35 @@ def _marks(arena: Arena, caller: Caller, request: pb.GetMarksRequest) -> pb.GetM
     with arena.database.read() as db:
         tournament = lookup.tournament(db, caller, request.tournament)
         owners = {bot.name: bot.team_id for bot in tournaments.field_of(db, tournament.id)}
+        people, last = (
+            students.enrolled(db, tournament.id),
+            history.last_submissions(db, tournament.created_at),
+        )
+        absences = {team_id: "withdrew" for team_id, entry in last.items() if entry.version}
+        absences |= {bot.team_id: "not in this tournament" for bot in bots.entrants(db)}
     if tournament.state != State.FINISHED and not request.unfinished:
         problem = f"tournament {tournament.id} is {tournament.state}, so its marks are not final"
         raise ArenaError(problem, "give {unfinished} to get them all the same")
     asked = pb.GetTournamentRequest(id=str(tournament.id), without_ratings=True)
-    known = list_teams(arena, caller, pb.ListTeamsRequest())
-    marks = Marks(tournament, get_tournament(arena, caller, asked).standings, owners, known)
+    standings = get_tournament(arena, caller, asked).standings
+    refusals = {team_id: entry.problem for team_id, entry in last.items()}
+    marks = Marks(tournament, standings, owners, people, refusals, absences)
     is_for_saving = request.format == pb.MARKS_FORMAT_SPREADSHEET
     if request.file_name:
         if request.format == pb.MARKS_FORMAT_JSON:
             raise BadInput("marks are added to a roster in its own format, and not as JSON")
-        roster = read_roster(data := b"".join(request.file), request.file_name)
+        roster = read_roster(
+            data := b"".join(request.file), request.file_name, "", request.headings
+        )
         added, first, width = marks.for_roster(roster), roster.header_row, len(roster.headings)
         if is_for_saving:
             file = with_columns(data, roster.sheet, first, width, added)
         else:
             file = csv_text(filter(any, joined(roster.sheet.rows[first:], width, added))).encode()
-    elif not known.teams:
-        raise ArenaError("there is no team to mark", "{GetTournament} has a row for each bot")
+    elif not any(person.team for person in people):
+        raise ArenaError(
+            "there was no team when it began", "{GetTournament} has a row for each bot"
+        )
     elif request.format == pb.MARKS_FORMAT_JSON:
         file = json.dumps(list(marks.for_everyone())).encode()
     else:  # Without a BOM, Excel guesses the encoding.

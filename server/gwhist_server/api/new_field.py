@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -26,6 +26,7 @@ from gwhist_server.pairing import pairing_of
 from gwhist_server.store import bots, tournaments
 
 MAX_BOTS = 1_000
+_MINUTE = timedelta(minutes=1)
 
 
 @dataclass
@@ -68,7 +69,7 @@ class NewField:
         """By bot."""
         if not self.request.as_of:
             found = bots.entrants(self.db)
-        elif (time := parse_time(self.request.as_of, "as_of")) > datetime.now(UTC):
+        elif (time := parse_time(self.request.as_of, "as_of")) > datetime.now(UTC) + _MINUTE:
             raise BadInput("is still to come, and must be past", field="as_of")
         else:
             found = bots.entrants_at(self.db, stored_time(time))

@@ -11,7 +11,7 @@ from gwhist import Game
 from gwhist._cards import cards_of
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.matches import pack_match
-from gwhist_server.api.use_case import rpc
+from gwhist_server.api.use_case import log_entry, rpc
 from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
@@ -22,10 +22,10 @@ from gwhist_server.model.record import seat_of
 from gwhist_server.model.text import listed
 from gwhist_server.model.version import Version
 from gwhist_server.referee.deals import deal, draw_key
-from gwhist_server.store import bots, matches, teams
+from gwhist_server.store import bots, corrections, matches, teams
 
 
-@rpc(Role.TEAM)
+@rpc(Role.TEAM | Role.TUTOR)
 async def challenge(
     arena: Arena, caller: Caller, request: pb.ChallengeRequest
 ) -> pb.ChallengeResponse:
@@ -57,6 +57,8 @@ def _practice_match(
         raise BadInput(f"{own.name} cannot play itself", "name another opponent")
     if not caller.sees_results and other.team_id not in (None, caller.team_id):
         raise Forbidden("results are closed, so practise against built-ins or your own bots")
+    if caller.acts_for_teams and own.team_id:
+        corrections.add(db, log_entry(caller, request.reason, "practice", team_id=own.team_id))
     return Match((field.runnable(arena, own), field.runnable(arena, other)), format)
 
 
@@ -66,7 +68,7 @@ def _challenger(db: Connection, caller: Caller, name: str) -> Version:
     if name:
         own = bots.entrant_named(db, caller.team_id, name) if caller.team_id else []
         version = field.named(db, own[0].name if own else name)
-        if not caller.owns(version.team_id):
+        if not (caller.owns(version.team_id) or caller.is_tutor):
             raise Forbidden(f"{version.name} is not your team's bot", "name yours first")
         return version
     own = [version for version in bots.entrants(db) if version.team_id == caller.team_id]

@@ -7,16 +7,16 @@ import secrets
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.api.use_case import message_from, rpc
+from gwhist_server.api.use_case import log_entry, message_from, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
-from gwhist_server.model.names import check_team_name
+from gwhist_server.model.names import SimilarNames, check_team_name
 from gwhist_server.model.text import quoted
 from gwhist_server.model.times import parse_time, stored_time, utc
 from gwhist_server.model.version import Version
-from gwhist_server.store import bots, erasure, history, teams, tournaments
+from gwhist_server.store import bots, corrections, erasure, history, students, teams, tournaments
 from gwhist_server.store.teams import Team
 
 MAX_TEAMS_AT_ONCE = 10_000
@@ -30,7 +30,9 @@ def add_teams(arena: Arena, caller: Caller, request: pb.AddTeamsRequest) -> pb.A
     if len(request.names) > MAX_TEAMS_AT_ONCE:
         raise BadInput(f"at most {MAX_TEAMS_AT_ONCE:,} teams can be added at once")
     with arena.database.write() as db:
-        added = [_add(db, name, "{RotateToken} gives it a new token") for name in request.names]
+        remedy = "{RotateToken} gives it a new token"
+        known = None if request.allow_similar else SimilarNames(t.name for t in teams.every(db))
+        added = [_add(db, name, remedy, known) for name in request.names]
     return pb.AddTeamsResponse(teams=added)
 
 
@@ -43,16 +45,20 @@ def join_arena(arena: Arena, caller: Caller, request: pb.JoinArenaRequest) -> pb
     if not secrets.compare_digest(code, typed):
         raise Forbidden("that is not the join code", "ask the organiser")
     with arena.database.write() as db:
-        team = _add(db, request.team, "choose another name")
+        team = _add(
+            db, request.team, "choose another name", SimilarNames(t.name for t in teams.every(db))
+        )
         arena.quotas.joins.spend("everyone")
     log.info("Team %s has joined", team.name)
     return pb.JoinArenaResponse(team=team)
 
 
-def _add(db: Connection, name: str, if_taken: str) -> pb.TeamToken:
+def _add(db: Connection, name: str, if_taken: str, known: SimilarNames | None) -> pb.TeamToken:
     team = pb.TeamToken(name=check_team_name(name), token=new_token())
     if existing := teams.named(db, team.name):
         raise BadInput(f"there is already a team {quoted(existing.name)}", if_taken)
+    if known:
+        known.add(team.name)
     teams.add(db, team.name, token_hash(team.token))
     return team
 
@@ -70,7 +76,7 @@ def list_teams(arena: Arena, caller: Caller, request: pb.ListTeamsRequest) -> pb
                 team.last_submission.CopyFrom(message_from(pb.HistoryEntry, entry))
                 team.refusals = refusals.get(team_id, 0)
         without_team = []
-        for student in teams.memberships(db):
+        for student in students.every(db):
             if team := found.get(student.team_id):
                 team.members.append(student.member.pack())
             elif student.team_id is None:
@@ -78,7 +84,7 @@ def list_teams(arena: Arena, caller: Caller, request: pb.ListTeamsRequest) -> pb
     return pb.ListTeamsResponse(teams=found.values(), without_team=without_team)
 
 
-@rpc(Role.ORGANISER)
+@rpc(Role.TUTOR)
 def extend_deadline(
     arena: Arena, caller: Caller, request: pb.ExtendDeadlineRequest
 ) -> pb.ExtendDeadlineResponse:
@@ -89,6 +95,10 @@ def extend_deadline(
     with arena.database.write() as db:
         team = lookup.team(db, request.team)
         teams.change(db, team.id, extension=extension)
+        until = f"until {utc(extension)} UTC" if extension else "no extension"
+        corrections.add(
+            db, log_entry(caller, request.reason, "extend", team_id=team.id, subject=until)
+        )
     log.info("Team %s has %s", team.name, f"until {extension}" if extension else "no extension")
     return pb.ExtendDeadlineResponse(deadline=stored_time(deadline) if deadline else "")
 

@@ -14,30 +14,33 @@ from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.entrants import pack_entrant
-from gwhist_server.api.use_case import message_from, rpc
+from gwhist_server.api.use_case import log_entry, message_from, rpc
 from gwhist_server.arena import submissions
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import require_sandbox
 from gwhist_server.arena.inbox import Submission
+from gwhist_server.arena.tokens import team_acted_for
 from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, Outage, OverLimit
 from gwhist_server.model.limits import MAX_UPLOAD_S, MB, UPLOAD_IS_KEPT
 from gwhist_server.model.names import script_name, slug
+from gwhist_server.model.text import one_line
 from gwhist_server.referee.clock import pace_warning
-from gwhist_server.store import bundles, teams
+from gwhist_server.store import bundles
 
 GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""
 
 
-@rpc(Role.TEAM)
+@rpc(Role.TEAM | Role.TUTOR)
 async def submit_bot(
     arena: Arena, caller: Caller, requests: AsyncIterator[pb.SubmitBotRequest]
 ) -> pb.SubmitBotResponse:
     first = await anext(requests, pb.SubmitBotRequest())
     saved = PureWindowsPath(first.file_name[-255:])
+    act = log_entry(caller, first.reason, "hand_in")
     submission = Submission(
         caller,
         arena.folder.inbox / secrets.token_hex(8),
@@ -46,8 +49,12 @@ async def submit_bot(
         first.file_name and slug(saved.stem) + saved.suffix,
         script_name(first.script_name or first.file_name),
         first.late,
+        act.reason,
+        act.by,
     )
     try:
+        if first.problem:
+            raise BadInput(one_line(first.problem, 1_000))
         await _receive_submission(arena, submission, first.chunk, requests)
     except ArenaError as error:
         await submissions.note_refused(arena, submission, error)
@@ -91,7 +98,8 @@ async def _receive_submission(
             await _receive(arena, file, requests, first)
         replace(caller, called_at=time.time() - GRACE_S).check_deadline()
         with suppress(Outage):
-            if caller.team_id and not await arena.database.run(teams.with_token, caller.token_hash):
+            team = await arena.database.run(team_acted_for, caller.token_hash)
+            if caller.team_id not in (None, team.id if team else None):
                 raise Forbidden("your token has just been replaced or removed", "ask the organiser")
         await finish_in_thread(arena.inbox.keep, submission)
     except BaseException:

@@ -7,12 +7,18 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from gwhist._internal.wire import Words
+from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MB
+from gwhist_server.model.text import check_line
+from gwhist_server.model.times import now
+from gwhist_server.store.corrections import Correction
 
 _MAX_MERGED_MB = 16
+_MAX_REASON_CHARACTERS = 1_000
+_MAX_BY_CHARACTERS = 80
 
 _Request = TypeVar("_Request")
 _Response = TypeVar("_Response")
@@ -44,6 +50,13 @@ def message_from(shape: type[_Message], source: object, **values: Any) -> _Messa
         if field.name not in values and (value := getattr(source, field.name, None)) is not None:
             values[field.name] = Words(field.enum_type).name(value) if field.enum_type else value
     return shape(**values)
+
+
+def log_entry(caller: Caller, reason: pb.Reason, action: str, **ids: Any) -> Correction:
+    """Only the organiser, whose token may be shared, says who it was."""
+    by = caller.staff or check_line(reason.by, "by", _MAX_BY_CHARACTERS) or "organiser"
+    text = check_line(reason.text, "reason", _MAX_REASON_CHARACTERS)
+    return Correction(now(), by, action, text, **ids)
 
 
 async def merged(whole: _Message, parts: AsyncIterator[_Message]) -> _Message:

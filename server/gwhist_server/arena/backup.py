@@ -36,6 +36,7 @@ def copy_files(source: DataFolder, settings: Settings, destination: DataFolder) 
     values.pop("db", None)  # The copy must not lead back to the database that it was taken from.
     kept = differences(load_settings(destination.settings), Settings())
     write_private(destination.settings, tomlkit.dumps(kept | values))
+    write_private(destination.restored, "This is a backup that has not been served yet.\n")
     for submission in Inbox(source.inbox, is_durable=True).waiting():
         with suppress(FileNotFoundError):
             submission.copy_to(destination.inbox / submission.folder.name)

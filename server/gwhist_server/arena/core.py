@@ -18,13 +18,14 @@ from gwhist_server.arena.metrics import Metrics
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import Quotas
 from gwhist_server.arena.settings import Audience, LiveSettings, Settings
+from gwhist_server.arena.tokens import team_acted_for
 from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.execution.executor import Executor
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.model.errors import Unauthenticated
 from gwhist_server.scheduling.scheduler import Scheduler
-from gwhist_server.store import accounts, state, teams
+from gwhist_server.store import accounts, state, students
 from gwhist_server.store.database import Database
 
 
@@ -71,18 +72,21 @@ class Arena:
         with self.database.read() as db:
             hashed = accounts.token_hash_of(db, token_hash(token)) or token_hash(token)
             caller = partial(caller, token_hash=hashed, is_session=hashed != token_hash(token))
-            if team := teams.with_token(db, hashed):
+            student = students.with_token(db, hashed)
+            if (team := team_acted_for(db, hashed)) or student:
                 return caller(
-                    team_id=team.id,
-                    team=team.name,
-                    deadline=settings.deadline_with(team.extension),
+                    team_id=team.id if team else None,
+                    team=team.name if team else "",
+                    student_id=student.id if student else None,
+                    student=str(student.member) if student else "",
+                    deadline=settings.deadline_with(team.extension if team else ""),
                     sees_results=settings.results != Audience.ORGANISER,
                 )
             if state.get(db, state.ORGANISER_TOKEN) == hashed:
                 return caller(is_organiser=True)
             for staff in accounts.all_staff(db):
                 if staff.token_hash == hashed:
-                    return caller(staff=staff.name)
+                    return caller(staff=staff.name, is_tutor=staff.tutor)
         remedy = "check it, or ask the organiser for a new one"
         raise Unauthenticated("this arena does not know that token", remedy)
 

@@ -27,17 +27,17 @@ def check_name(arena: Arena, db: Connection, caller: Caller, name: str, owner: i
     holders = {b.team_id: b for b in namesakes if b.kind == Kind.ENTRANT and not b.team_removed}
     own = holders.pop(owner, None)
     for rival in holders.values():
-        if rival.team_id and caller.is_organiser:
+        if rival.team_id and caller.acts_for_teams:
             problem = f"the name {name} belongs to team {rival.team}"
             raise Forbidden(problem, f"submit it with {{team}} if that is meant, or {_ANOTHER}")
-        if rival.team_id or (rival.status == Status.ENTRANT and not caller.is_organiser):
+        if rival.team_id or (rival.status == Status.ENTRANT and not caller.acts_for_teams):
             raise Forbidden(f"the name {name} belongs to another team", _ANOTHER)
     if owner is None:
         return
     if (team := teams.get(db, owner)).is_removed or team.disqualified:
         state = "removed" if team.is_removed else "disqualified"
         raise Forbidden(f"the team is {state}, so it cannot enter a bot", "ask the organiser")
-    if not own and not caller.is_organiser:
+    if not own and not caller.acts_for_teams:
         so_named = {team.id for team in teams.every(db) if slug(team.name).lower() == name.lower()}
         if so_named and owner not in so_named:
             raise Forbidden(f"the name {name} is kept for the team so named", _ANOTHER)
@@ -59,9 +59,9 @@ def enter(db: Connection, version: Version, at: str = "") -> Version:
 
 
 def new_entry(caller: Caller, action: str, bot: str, **values: Any) -> Entry:
-    began, by_organiser = stored_time(caller.called_at), caller.is_organiser
+    began, by_organiser = stored_time(caller.called_at), caller.acts_for_teams
     entry = Entry(began, action, caller.team_id, by_organiser, caller.is_late, one_line(bot, 64))
-    return entry._replace(**values)
+    return entry._replace(by=caller.student or caller.staff, **values)
 
 
 def note_done(db: Connection, caller: Caller, entry: Entry, version: Version) -> None:
@@ -78,7 +78,7 @@ def note_refused(
     with suppress(ArenaError):
         arena.quotas.refusals.spend(caller.team_id)
         with arena.database.write() as db:
-            if caller.is_organiser:
+            if caller.acts_for_teams:
                 named = teams.named(db, one_line(team))
                 found = () if entry.action == "submission" else bots.shown_as(db, entry.bot)
                 owner = named.id if named else found[0].team_id if found else None

@@ -33,6 +33,8 @@ class DataFolder:
         self.settings = path / "settings.toml"
         self.overrides = path / "overrides.json"
         """For backups: where the settings of the last `serve` differed from those."""
+        self.restored = path / "restored.txt"
+        """In a backup, until it is first served."""
         self.play_lock = path / "play.lock"
         self.serve_lock = path / "serve.lock"
         """Held by `serve` from before it can answer, so that commands know to wait for it."""

@@ -14,7 +14,7 @@ from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import check_submissions_at_once
 
 _DETAILS = "submission.json"
-_KEPT_OF_A_CALLER = "is_organiser", "team_id", "team", "called_at"
+_KEPT_OF_A_CALLER = "is_organiser", "team_id", "team", "called_at", "staff", "is_tutor", "student"
 _MAX_OPENINGS = 3
 
 
@@ -28,6 +28,9 @@ class Submission:
     """Set if the file is as its author saved it, and not packed by a command."""
     script_name: str = ""
     late: bool = False
+    reason: str = ""
+    by: str = ""
+    """These two are for the log, if it is for a team that the caller is not in."""
 
     @property
     def file(self) -> Path:
@@ -67,7 +70,7 @@ class Inbox:
 
     def open(self, submission: Submission) -> None:
         caller = submission.caller
-        if not caller.is_organiser:
+        if not caller.acts_for_teams:
             check_submissions_at_once(self.pending[caller.team_id])
         self.pending[caller.team_id] += 1
 
@@ -87,7 +90,9 @@ class Inbox:
         for file in self._folder.glob(f"*/{_DETAILS}"):
             with suppress(OSError, ValueError):  # It may have just been decided.
                 details = json.loads(file.read_bytes())
-                caller = Caller(**{key: details["caller"][key] for key in _KEPT_OF_A_CALLER})
+                caller = Caller(
+                    **{k: v for k, v in details["caller"].items() if k in _KEPT_OF_A_CALLER}
+                )
                 found.append(Submission(**details | {"caller": caller, "folder": file.parent}))
         return sorted(found, key=lambda submission: submission.caller.called_at)
 

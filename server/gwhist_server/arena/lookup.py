@@ -8,11 +8,13 @@ from sqlalchemy import Connection
 from gwhist_server.arena.access import Caller
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.match import Result
+from gwhist_server.model.member import Directory, Member
 from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import quoted
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Version
-from gwhist_server.store import bots, matches, teams, tournaments
+from gwhist_server.store import bots, matches, students, teams, tournaments
+from gwhist_server.store.students import Student
 from gwhist_server.store.teams import Team
 
 
@@ -88,6 +90,18 @@ def tournament_or_latest(db: Connection, caller: Caller, tournament_id: str) -> 
     for latest in tournaments.newest(db, limit=1, hidden=caller.reads_all):
         return latest
     raise NotFound("there has been no tournament yet", "start one with {StartTournament}")
+
+
+def student(db: Connection, typed: str) -> Student:
+    known = {student.id: student for student in students.every(db)}
+    directory, text = Directory((n, known[n].member) for n in known), typed.strip()[:320]
+    found = directory.find(Member(ids=(text,))) or directory.find(Member(text))
+    if len(found) > 1:
+        raise BadInput(f"several students are known as {quoted(text)}", "give an email or an id")
+    if not found:
+        hint = suggestion(text, (str(student.member) for student in known.values()))
+        raise NotFound(f"there is no student {quoted(text)}{hint}", "{ListTeams} shows them")
+    return known[found[0]]
 
 
 def team(db: Connection, name: str) -> Team:

@@ -24,7 +24,8 @@ from gwhist_server.model.record import FAULT_WORDS, Record
 from gwhist_server.model.version import LABEL_LENGTH, Source, Version
 from gwhist_server.scheduling.attempts import MAX_FAILURES
 from gwhist_server.scheduling.outages import RETRY_S
-from gwhist_server.store import bots, bundles, history, tournaments
+from gwhist_server.store import bots, bundles, corrections, history, tournaments
+from gwhist_server.store.corrections import Correction
 from gwhist_server.store.history import Entry
 
 log = logging.getLogger(__name__)
@@ -161,6 +162,9 @@ def _enter(
         raise OverLimit(problem, "ask the organiser to raise storage_mb")
     entry = _entry(submission)
     entrants.note_done(db, caller, entry, version)
+    if caller.acts_for_teams and owner:
+        act = Correction(entry.at, submission.by or "organiser", "hand_in", submission.reason)
+        corrections.add(db, act._replace(team_id=owner, subject=f"version {version.label}"))
     # As for the deadline, it dates from when its upload began.
     return entrants.enter(db, version, entry.at)
 
@@ -177,9 +181,11 @@ def _bundles_in_use(db: Connection) -> set[str]:
 def owner_of(db: Connection, arena: Arena, submission: Submission) -> int | None:
     """Raises unless the caller may enter this bot for that team."""
     caller, team, owner = submission.caller, submission.team, submission.caller.team_id
-    if caller.is_organiser and team:
+    if caller.acts_for_teams and team:
         owner = lookup.team(db, team).id
+    elif caller.is_tutor:
+        raise BadInput("a tutor hands in for a team", "name it with {team}")
     elif team and team.casefold() != caller.team.casefold():
-        raise Forbidden("only the organiser may submit for another team")
+        raise Forbidden("only the organiser or a tutor may submit for another team")
     entrants.check_name(arena, db, caller, submission.name, owner)
     return owner

@@ -44,7 +44,7 @@ _COMMANDS = {
         "organiser.serve": "serve",
         "organiser.doctor": "doctor",
         "organiser.teams": "team_add team_list team_rotate team_extend team_remove staff_add "
-        "staff_list staff_remove",
+        "staff_list staff_remove student_drop student_rotate",
         "organiser.corrections": "team_disqualify team_reinstate",
         "organiser.course": "team_import marks copies",
         "organiser.backup": "backup restore",
@@ -52,7 +52,8 @@ _COMMANDS = {
 }
 _GROUPS = {
     "team": "Teams: their members, tokens and extensions.",
-    "staff": "Tokens that read everything, and change nothing.",
+    "student": "One student: their token, and dropping them.",
+    "staff": "Tokens that read everything. A tutor's may also act for teams.",
 }
 
 

@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+import getpass
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from functools import partial, wraps
@@ -12,6 +13,7 @@ from typing import Annotated, Any, get_origin
 from typer import Argument, Option
 
 from gwhist._internal.wire import RULES
+from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import Format
@@ -51,6 +53,26 @@ Seed = Annotated[str | None, _match(help="Make deals and bots' rng repeatable.")
 def text_option(metavar: str, help: str) -> Any:
     """For one whose default is empty."""
     return Option(metavar=metavar, help=help, show_default=False)
+
+
+Headings = Annotated[
+    list[str] | None,
+    Option("--heading", metavar="TEXT=MEANING", help="Like 'Etunimi=first name'. Repeat it."),
+]
+AllowSimilar = Annotated[
+    bool, Option("--allow-similar", help="Names that differ by a full stop are two teams.")
+]
+
+
+@dataclass(frozen=True)
+class Why:
+    reason: Annotated[str, text_option("TEXT", "Why, for the log.")] = ""
+    by: Annotated[str, text_option("NAME", "Who, for the log. Default: your login.")] = ""
+
+    def pack(self) -> pb.Reason:
+        with suppress(KeyError, OSError):  # A container's user may have no name.
+            return pb.Reason(text=self.reason, by=self.by or getpass.getuser())
+        return pb.Reason(text=self.reason)
 
 
 @dataclass(frozen=True)

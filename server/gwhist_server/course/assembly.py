@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from gwhist_server.course.hand_ins import HandIn, files_under, sort_download
+from gwhist_server.course.layouts import RESUBMITTED
 from gwhist_server.course.owners import ALONE, Owners
 from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import ArenaError, BadInput
@@ -13,7 +14,6 @@ from gwhist_server.model.limits import LARGEST, Limits
 from gwhist_server.model.names import slug
 from gwhist_server.model.text import listed
 
-_RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")
 _BOT_CLASS = re.compile(rb"(?m)^class \w+\(.*Bot\b")
 _MAIN_FILES = "bot.py", "bot.toml"
 
@@ -22,16 +22,17 @@ def pack_hand_ins(
     source: Path, owners: Owners, limits: Limits, scratch: Path
 ) -> tuple[list[HandIn], dict[str, str]]:
     """The hand-ins in a folder or a zip, and the files that are skipped, each with the reason."""
+    skipped: dict[str, str] = {}
     if (folder := source if source.is_dir() else scratch / "download") != source:
         folder.mkdir()
-        bundle.extract(source, folder, source.name, LARGEST)
+        bundle.extract(source, folder, source.name, LARGEST, skipped)
     download = sort_download(folder, owners, is_zip=folder != source)
 
     def names_under(*entries: Path) -> list[str]:
         return [str(file.relative_to(folder)) for entry in entries for file in files_under(entry)]
 
-    skipped = {name: why for entry, why in download.skipped.items() for name in names_under(entry)}
-    by_name = defaultdict(list)
+    skipped |= {name: why for entry, why in download.skipped.items() for name in names_under(entry)}
+    by_name, repeats = defaultdict(list), set()
     for number, hand_in in enumerate(download.hand_ins):
         hand_in.name = owners.bot_name(hand_in.team) if hand_in.team else slug(hand_in.who)
         hand_in.files, hand_in.archive = names_under(*hand_in.entries), scratch / f"{number}.packed"
@@ -47,9 +48,9 @@ def pack_hand_ins(
                 hand_in.problem = BadInput(f"several hand-ins differ ({whose})", ALONE)
             continue
         for other in others:
-            download.hand_ins.remove(other)
+            repeats.add(other)
             skipped |= dict.fromkeys(other.files, f"the same as the hand-in of {first.who}")
-    return sorted(download.hand_ins, key=lambda hand_in: hand_in.files), skipped
+    return sorted({*download.hand_ins} - repeats, key=lambda hand_in: hand_in.files), skipped
 
 
 def _pack(hand_in: HandIn, limits: Limits) -> ArenaError | None:
@@ -68,9 +69,9 @@ def _pack(hand_in: HandIn, limits: Limits) -> ArenaError | None:
 def assemble(hand_in: HandIn, folder: Path, limits: Limits) -> Path:
     """Copies it into a new folder, and returns the one in there that is the bot."""
     folder.mkdir()
-    names = Counter(_RESUBMITTED.sub("", name) for name in hand_in.entries.values())
+    names = Counter(RESUBMITTED.sub("", name) for name in hand_in.entries.values())
     for entry, name in hand_in.entries.items():
-        plain = _RESUBMITTED.sub("", name) if hand_in.is_from_a_platform else name
+        plain = RESUBMITTED.sub("", name) if hand_in.is_from_a_platform else name
         if entry.is_dir():
             bundle.copy_files(entry, folder, limits)
         elif names[plain] > 1:

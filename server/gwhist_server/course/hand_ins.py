@@ -1,6 +1,5 @@
 """Sorts a platform's download into hand-ins, each with its files and its team."""
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,31 +8,26 @@ from pathlib import Path
 
 import yaml
 
-from gwhist_server.course.owners import Owners
+from gwhist_server.course.layouts import Sender, readings
+from gwhist_server.course.owners import ALONE, Owners
 from gwhist_server.hosting.bundle_files import is_junk
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.limits import MB
 from gwhist_server.model.member import Member, words_of
 from gwhist_server.model.text import one_line
 
-# What platforms put between the sender and the file's own name.
-_PREFIXES = [
-    re.compile(pattern, re.DOTALL)
-    for pattern in (
-        r"(?P<who>.+)_assignsubmission_[a-z]+_?(?P<name>.*)",
-        r"(?P<who>.+)_attempt_(?P<when>\d{4}(-\d\d){5})_?(?P<name>.*)",
-        r"(?P<who>.+?_\d+)_\d{3,}_(?P<name>.+)",
-    )
-]
 _METADATA = "submission_metadata.yml"
 _MAX_METADATA_MB = 50
 _MAX_WRAPPERS = 4
+_NO_BOT = "no .py file, zip or bot.toml"
 
 
-@dataclass
+@dataclass(eq=False)
 class HandIn:
     who: str
     """The part of its path that says whose it is."""
+    sender: Sender | None
+    """None if its name has no platform's layout."""
     is_from_a_platform: bool
     entries: dict[Path, str] = field(default_factory=dict)
     """Files and folders, each with the name that its student gave it."""
@@ -47,7 +41,7 @@ class HandIn:
 
     @property
     def is_late(self) -> bool:
-        return "_LATE_" in self.who
+        return bool(self.sender and self.sender.is_late)
 
 
 @dataclass
@@ -75,34 +69,48 @@ def sort_download(source: Path, owners: Owners, *, is_zip: bool) -> Download:
     download, submitters = Download(), _submitters(folder / _METADATA)
     attempts: defaultdict[str, dict[str, HandIn]] = defaultdict(dict)
     for entry in _entries(folder):
-        who, when, name = _split(entry)
+        sender = _sender_of(entry, owners)
+        who, name, when = (
+            (sender.who, sender.name, sender.attempt)
+            if sender
+            else (_own_name(entry), entry.name, "")
+        )
         if entry.name == _METADATA or (when and name == ".txt"):
             download.skipped[entry] = "the platform's own"
         else:
-            new = HandIn(who, name != entry.name or entry.name in submitters)
-            key = who if new.is_from_a_platform else entry.name
-            attempts[key].setdefault(when, new).entries[entry] = name
+            new = HandIn(who, sender, bool(sender) or entry.name in submitters)
+            attempts[who if sender else entry.name].setdefault(when, new).entries[entry] = name
     for by_time in attempts.values():
-        for when, hand_in in by_time.items():
-            if when < max(by_time):
-                download.skipped |= dict.fromkeys(hand_in.entries, "an earlier attempt")
-            elif _may_hold_a_bot(hand_in):
-                download.hand_ins.append(hand_in)
-            else:
-                download.skipped |= dict.fromkeys(hand_in.entries, "no .py file, zip or bot.toml")
+        last = by_time.pop(max(by_time))
+        for earlier in by_time.values():
+            download.skipped |= dict.fromkeys(earlier.entries, "an earlier attempt")
+        if (
+            by_time
+            and last.sender
+            and any(w.startswith("?") for w in (*by_time, last.sender.attempt))
+        ):
+            last.problem = BadInput("the dates of its attempts cannot be read", ALONE)
+        if not _may_hold_a_bot(last):
+            last.problem = BadInput(f"it has {_NO_BOT}")
+        if last.is_from_a_platform or not last.problem:
+            download.hand_ins.append(last)
+        else:
+            download.skipped |= dict.fromkeys(last.entries, _NO_BOT)
     _assign(download.hand_ins, owners, submitters, is_zip or folder != source)
     return download
 
 
-def _split(entry: Path) -> tuple[str, str, str]:
-    """Who sent it, when, and its own name."""
-    for found in filter(None, (prefix.fullmatch(entry.name) for prefix in _PREFIXES)):
-        return found["who"], found.groupdict().get("when", ""), found["name"]
-    return entry.name if entry.is_dir() else entry.stem, "", entry.name
+def _sender_of(entry: Path, owners: Owners) -> Sender | None:
+    """Of several readings, the one that the roster bears out best."""
+    return max(readings(entry.name), key=lambda sender: len(owners.clues(sender)), default=None)
+
+
+def _own_name(entry: Path) -> str:
+    return entry.name if entry.is_dir() else entry.stem
 
 
 def _is_a_wrapper(entry: Path, owners: Owners) -> bool:
-    if entry.is_symlink() or not entry.is_dir() or _split(entry)[2] != entry.name:
+    if entry.is_symlink() or not entry.is_dir() or any(readings(entry.name)):
         return False
     inside = _entries(entry)
     if any(child.name.lower() in ("bot.py", "bot.toml") for child in inside):
@@ -111,8 +119,8 @@ def _is_a_wrapper(entry: Path, owners: Owners) -> bool:
         with suppress(ArenaError):
             if (
                 child.name == _METADATA
-                or _split(child)[2] != child.name
-                or owners.team_in(_split(child)[0])
+                or any(readings(child.name))
+                or owners.team_in(_own_name(child))
             ):
                 return True
     return len(inside) == 1 and _is_a_wrapper(inside[0], owners)
@@ -134,6 +142,8 @@ def _assign(
         try:
             if hand_in.who in submitters:
                 hand_in.team = owners.team_of(submitters[hand_in.who])
+            elif hand_in.sender:
+                hand_in.team = owners.team_from(hand_in.sender)
             else:
                 hand_in.team = owners.team_in(hand_in.who, shared)
         except (BadInput, NotFound) as error:

@@ -1,15 +1,14 @@
 """Each student's result in a tournament."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.course.roster import Roster, Row
-from gwhist_server.model.errors import BadInput
-from gwhist_server.model.member import directory_of, unique_names
-from gwhist_server.model.text import listed
+from gwhist_server.course.class_list import match_rows
+from gwhist_server.course.roster import Roster
 from gwhist_server.model.tournament import State, Tournament
+from gwhist_server.store.students import Enrolment
+from gwhist_server.store.teams import Team
 
 Mark = dict[str, Any]
 
@@ -20,9 +19,13 @@ class Marks:
         tournament: Tournament,
         standings: Sequence[pb.Standing],
         owners: Mapping[str, int | None],
-        known: pb.ListTeamsResponse,
+        people: Sequence[Enrolment],
+        refusals: Mapping[int | None, str],
+        absences: Mapping[int | None, str],
     ) -> None:
-        """`owners` has the id of each bot's team."""
+        """`owners` has the id of each bot's team. By team, `refusals` has why its last upload
+        before the start was refused, and `absences` why else it would have no bot here.
+        """
         self.warnings = []
         if tournament.pairing in ("podium", "knockout"):
             self.warnings.append(
@@ -30,93 +33,59 @@ class Marks:
                 "a gauntlet measures every bot alike"
             )
         self._state = "" if tournament.state == State.FINISHED else tournament.state
-        self._teams = {team.name.casefold(): team for team in known.teams}
-        self._best: dict[str, tuple[pb.Standing, int]] = {}
-        placed: set[int] = set()
+        self._people, self._refusals, self._absences = people, refusals, absences
+        self._marked: dict[int, tuple[pb.Standing, int]] = {}
         last_place = team_place = 0
         for row in standings:
-            # A team that has since been removed or erased keeps its place, so that no other moves.
-            if row.marked and (owner := owners[row.name] or 0) not in placed:
-                placed.add(owner)
-                team_place = team_place if row.place == last_place else len(placed)
-                last_place = row.place
-                if not row.team_removed:
-                    self._best[row.team] = row, team_place
+            if row.marked and (owner := owners[row.name] or 0) not in self._marked:
+                team_place = team_place if row.place == last_place else len(self._marked) + 1
+                self._marked[owner], last_place = (row, team_place), row.place
         self._benchmarks = [versus.opponent for row in standings[:1] for versus in row.versus]
-        people = [(team.name, m) for team in known.teams for m in team.members or [pb.Member()]]
-        self._people = directory_of([*people, *(("", member) for member in known.without_team)])
-        self.columns = list(self._of_team(""))
+        self.columns = list(self._of_team(None))
 
     def for_everyone(self) -> Iterator[Mark]:
         """A team with no known member has one row all the same."""
-        for (team, _), member in self._people.members.items():
-            who = {"name": member.name, "email": member.email, "login": member.login}
-            yield who | {"ids": " ".join(member.ids)} | self._of_team(team)
+        for team, _, member in self._people:
+            yield vars(member) | {"ids": " ".join(member.ids)} | self._of_team(team)
 
     def as_rows(self) -> list[list[Any]]:
-        header = ["name", "email", "login", "ids", *self.columns]
-        return [header, *map(_cells, self.for_everyone())]
+        return [["name", "email", "login", "ids", *self.columns], *map(_cells, self.for_everyone())]
 
     def for_roster(self, roster: Roster) -> list[list[Any]]:
         """Cells for its header and each row. It adds to the warnings."""
-        column, seen, unknown = None, set(), []
-        with suppress(BadInput):
-            column = roster.team_column()
-        added: list[list[Any]] = [
-            [f"gwhist_{n}" if n in roster.headings else n for n in self.columns]
-        ]
-        unique = unique_names(member for row in roster.rows for member in row.members)
-        for row in roster.rows:
-            keys = [
-                key
-                for member in row.members
-                for key in self._people.find(member, by_name=member.name_key in unique)
-            ]
-            seen.update(keys)
-            teams = {team for team, _ in keys} or self._team_named_in(row, column)
-            if len(teams) == 1:
-                mark = self._of_team(teams.pop())
-            else:
-                unknown += row.members
-                note = "several students fit" if teams else "not known to the arena"
-                mark = dict.fromkeys(self.columns) | {"note": note if row.members else None}
-            added.append(_cells(mark))
-        missing = [m for key, m in self._people.members.items() if m and key not in seen]
-        for people, what in (
-            (unknown, "no mark, as the arena cannot tell who they are"),
-            (missing, f"no row in {roster.label}"),
-        ):
-            if people:
-                self.warnings.append(f"these have {what}: {listed([*map(str, people)], 200)}")
-        return added
+        found, warnings = match_rows(roster, self._people, "mark")
+        self.warnings += warnings
+        blank = dict.fromkeys(self.columns)
+        marks = (
+            blank | {"note": who or None} if isinstance(who, str) else self._of_team(who.team)
+            for who in found
+        )
+        header = [f"gwhist_{name}" if name in roster.headings else name for name in self.columns]
+        return [header, *map(_cells, marks)]
 
-    def _team_named_in(self, row: Row, column: int | None) -> set[str]:
-        """For teams whose members were never imported."""
-        names = [m.name for m in row.members] if column is None else [row.cells[column]]
-        teams = (self._teams.get(name.casefold()) for name in names)
-        return {team.name for team in teams if team and not team.members}
-
-    def _of_team(self, name: str) -> Mark:
+    def _of_team(self, team: Team | None) -> Mark:
         mark: Mark = dict.fromkeys(("team", "bot", "place", "team_place", "points", "win_rate"))
         mark |= {f"win_rate_v_{bot}": None for bot in self._benchmarks}
-        mark |= {"team": name, "points": 0, "score": 0, "score_interval": None, "remote": False}
-        team, note = self._teams.get(name.casefold()), ""
-        if name in self._best:
-            row, mark["team_place"] = self._best[name]
+        mark |= {"team": team.name if team else "", "points": 0}
+        mark |= {"score": 0, "score_interval": None, "remote": False}
+        refusal = self._refusals.get(team.id, "") if team else ""
+        if team and team.id in self._marked:
+            row, mark["team_place"] = self._marked[team.id]
             mark |= {"bot": row.name, "place": row.place, "points": row.points}
             mark |= {"win_rate": _share(row), "score": round(row.score, 4), "remote": row.remote}
             mark["score_interval"] = [round(end, 4) for end in row.score_interval]
             mark |= {f"win_rate_v_{versus.opponent}": _share(versus) for versus in row.versus}
-            note = "" if row.hands else "played no hand"
-        elif team is None:
-            note = "no team"
-        elif team.disqualified:
-            note = "disqualified"
-        elif team.bots:
-            note = "not in this tournament"
+            notes = [
+                "" if row.hands else "played no hand",
+                refusal and f"last upload refused: {refusal}",
+            ]
+        elif team is None or team.disqualified:
+            notes = ["disqualified" if team else "no team"]
         else:
-            note = "withdrew" if team.last_submission.version else "entered nothing"
-        return mark | {"note": "; ".join(filter(None, (note, self._state)))}
+            notes = [
+                f"refused: {refusal}" if refusal else self._absences.get(team.id, "entered nothing")
+            ]
+        return mark | {"note": "; ".join(filter(None, (*notes, self._state)))}
 
 
 def _cells(mark: Mark) -> list[Any]:

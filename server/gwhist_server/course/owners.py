@@ -1,11 +1,14 @@
-"""Whose a hand-in is, from the names and ids in its path, and what that team's bot is called."""
+"""Whose a hand-in is, by the names and ids that it has, and what that team's bot is called."""
 
 import hashlib
+import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_bots import BUILT_INS
+from gwhist_server.course.layouts import Sender
 from gwhist_server.model.errors import BadInput, NotFound
 from gwhist_server.model.member import Member, directory_of, words_of
 from gwhist_server.model.names import slug
@@ -13,6 +16,8 @@ from gwhist_server.model.text import listed, quoted
 
 ALONE = "submit it by itself, with {team}"
 _NO_TEAM = ""
+_NEAREST = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "ı": "i"})  # noqa: RUF001
+_SPELLED_OUT = _NEAREST | str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 class Owners:
@@ -23,31 +28,52 @@ class Owners:
         people += [(_NO_TEAM, member) for member in known.without_team]
         self.has_members = bool(people)
         self._directory = directory_of(people)
-        self._by_text: defaultdict[str, set[str]] = defaultdict(set)
+        self._exact = {self.bot_name(name).lower(): name for name in self._teams}
+        self._exact |= {name.casefold(): name for name in self._teams}
+        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_id: defaultdict[str, set[str]] = defaultdict(set)
         for name in self._teams:
-            self._by_text["".join(words_of(name))].add(name)
+            for spelling in _spellings(name):
+                self._by_name[_joined(spelling)].add(name)
         for (team, _), member in self._directory.members.items():
-            for spelling in _spellings(member):
-                self._by_text[spelling].add(team)
+            for words in _spellings(member.name):
+                for n in range(len(words)):
+                    self._by_name[_joined(words[n:] + words[:n])].add(team)
+            for text in filter(None, (*member.identifiers, member.email.partition("@")[0])):
+                self._by_id[_id_key(text)].add(team)
+
+    def clues(self, sender: Sender) -> list[set[str]]:
+        """The teams that its name allows, and those that its id does, where they fit any."""
+        by_name = next(filter(None, map(self._teams_called, sender.names)), None)
+        return list(filter(None, (by_name, self._by_id.get(_id_key(sender.id)))))
+
+    def team_from(self, sender: Sender) -> str:
+        return _only(self.clues(sender))
 
     def team_in(self, text: str, shared_words: int = 0) -> str:
-        """The first `shared_words` are in every hand-in's name, as an assignment's title is."""
-        exact = [name for name in self._teams if name.casefold() == text.casefold()]
-        if exact := exact or [
-            name for name in self._teams if self.bot_name(name).lower() == text.lower()
-        ]:
-            return exact[0]
+        """For a name that a person or GitHub gave: only a whole one can be a number.
+
+        The first `shared_words` are in every hand-in's name, as an assignment's title is.
+        """
+        if whole := self._teams_called(text):
+            return _only([whole])
         words = words_of(text)
         runs = ((start, end) for end in range(len(words) + 1) for start in range(end))
-        spans = [(start, end) for start, end in runs if "".join(words[start:end]) in self._by_text]
+        texts = {run: " ".join(words[slice(*run)]) for run in runs}
+        found = {run: self._teams_called(t) for run, t in texts.items() if re.search(r"[^\d ]", t)}
+        spans = [run for run in found if found[run]]
         # `Ann Lee` inside `Mary Ann Lee` is no match.
         spans = [
             a for a in spans if not any(a != b and b[0] <= a[0] and a[1] <= b[1] for b in spans)
         ]
         spans = [span for span in spans if span[1] > shared_words] or spans
-        if not spans:
-            raise NotFound("its name fits no team or student", ALONE)
-        return _only([self._by_text["".join(words[start:end])] for start, end in spans])
+        return _only([found[span] for span in spans])
+
+    def _teams_called(self, text: str) -> set[str]:
+        if exact := self._exact.get(text.casefold()):
+            return {exact}
+        by_name = self._by_name.get(_joined(words_of(text)), set())
+        return by_name | self._by_id.get(_id_key(text), set())
 
     def team_of(self, submitters: Sequence[Member]) -> str:
         found = [{team for team, _ in self._directory.find(submitter)} for submitter in submitters]
@@ -64,15 +90,27 @@ class Owners:
         return f"{name[:25]}-{hashlib.sha256(team.casefold().encode()).hexdigest()[:6]}"
 
 
-def _spellings(member: Member) -> Iterator[str]:
-    words = words_of(member.name)
-    yield from ("".join(words[n:] + words[:n]) for n in range(len(words)))
-    for text in (*member.identifiers, member.email.partition("@")[0]):
-        yield from filter(None, ["".join(words_of(text))])
+def _spellings(name: str) -> list[list[str]]:
+    """Its words without accents, spelled out in ASCII, and with such letters left out."""
+    name = unicodedata.normalize("NFC", name).casefold()
+    forms = name, name.translate(_SPELLED_OUT), name.translate(_NEAREST)
+    words = [words_of(form) for form in (*forms, name.encode("ascii", "ignore").decode())]
+    return [spelling for spelling in words if spelling and len(spelling) == len(words[0])]
+
+
+def _joined(words: list[str]) -> str:
+    """`Team 1 2` is not `Team 12`."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
+
+
+def _id_key(text: str) -> str:
+    return _joined(words_of(text)).lstrip("0") or text
 
 
 def _only(candidates: list[set[str]]) -> str:
     """The one team that all the clues allow."""
+    if not candidates:
+        raise NotFound("its name fits no team or student", ALONE)
     if len(allowed := set.intersection(*candidates)) != 1:
         names = sorted(allowed or set.union(*candidates))
         whose = listed([quoted(name) if name else "a student with no team" for name in names])

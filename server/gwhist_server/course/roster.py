@@ -2,16 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.course.columns import PLAIN_TEAM_HEADINGS, Role, member_number, plain, role_of
+from gwhist_server.course.columns import (
+    PLAIN_TEAM_HEADINGS,
+    Role,
+    english_words,
+    given_roles,
+    member_number,
+    plain,
+    role_of,
+)
 from gwhist_server.course.sheets import Sheet, sheets_in
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
-from gwhist_server.model.member import Member
+from gwhist_server.model.member import Member, words_of
 from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import check_line, listed, quoted
 
@@ -19,8 +27,10 @@ NO_COLUMN = "none"
 """As the column of teams: each student is one."""
 _MAX_ROWS_ABOVE_THE_HEADER = 50
 _MAX_COLUMNS = 2_000
-_NO_STUDENTS = "points possible", "student test"
-"""The name keys of rows that Canvas adds."""
+_NO_STUDENTS = {"points", "possible"}, {"grade", "possible"}, {"student", "test"}
+"""The words in the names of rows that Canvas adds."""
+_NOT_OF_A_STUDENT = None, Role.TEAM, Role.MAYBE_TEAM, Role.OTHER
+_NAME_THE_OTHERS = "say what each is with {headings}, as in 'Etunimi=first name' or 'Sali=none'"
 _NO_VALUE = re.compile(r"(?i)\W*|n/a")
 _NAME_THE_COLUMN = (
     f"name the teams' column with {{column}}, or give {NO_COLUMN} there to make each student a team"
@@ -40,6 +50,7 @@ class Roster:
     label: str
     sheet: Sheet
     header_row: int
+    given: Mapping[str, Role]
 
     @cached_property
     def headings(self) -> list[str]:
@@ -47,7 +58,7 @@ class Roster:
 
     @cached_property
     def roles(self) -> list[Role | None]:
-        return list(map(role_of, self.headings))
+        return [self.given.get(plain(heading)) or role_of(heading) for heading in self.headings]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -75,7 +86,11 @@ class Roster:
         return Row(
             line,
             cells[:width],
-            [member for member in members if member.name_key not in _NO_STUDENTS],
+            [
+                member
+                for member in members
+                if english_words(member.name) - {"of"} not in _NO_STUDENTS
+            ],
         )
 
     @cached_property
@@ -83,7 +98,7 @@ class Roster:
         return [
             (column, member_number(self.headings[column]), role)
             for column, role in enumerate(self.roles)
-            if role and role not in (Role.TEAM, Role.MAYBE_TEAM)
+            if role and role not in _NOT_OF_A_STUDENT
         ]
 
     def text_at(self, line: int, cell: str) -> str:
@@ -96,6 +111,7 @@ class Roster:
     def team_column(self, asked: str = "") -> int | None:
         """None if each student is a team. A guess that could be wrong is refused."""
         keys = list(map(plain, self.headings))
+        asked = asked or next((key for key in self.given if self.given[key] == Role.TEAM), "")
         if asked and plain(asked) not in keys:
             if asked.lower() == NO_COLUMN:
                 return None
@@ -122,6 +138,23 @@ class Roster:
             )
         return likely[0] if likely else None
 
+    @cached_property
+    def unknown_columns(self) -> list[int]:
+        """Those that hold words, under a heading that is not understood."""
+        unknown = (n for n, role in enumerate(self.roles) if role is None)
+        return [n for n in unknown if any(re.search(r"[^\W\d]", r.cells[n]) for r in self.rows)]
+
+    def check_unknown_columns(self, team_column: int | None, *, is_column_given: bool) -> None:
+        """Refuses a roster in which one may be what seems to be missing."""
+        unknown, roles = [n for n in self.unknown_columns if n != team_column], set(self.roles)
+        name_parts = len(roles & {Role.NAME, Role.FIRST_NAME, Role.LAST_NAME})
+        if unknown and Role.NAME not in roles and name_parts < 2:
+            problem = f"{self.label} may have its students' names in {self._listed(unknown)}"
+            raise BadInput(problem, _NAME_THE_OTHERS)
+        if unknown and team_column is None and not is_column_given:
+            problem = f"{self.label} may have its teams in {self._listed(unknown)}"
+            raise BadInput(problem, _NAME_THE_COLUMN)
+
     def _listed(self, columns: Iterable[int]) -> str:
         return listed([quoted(self.headings[n]) for n in columns if self.headings[n]])
 
@@ -130,7 +163,7 @@ class Roster:
         if column is None:
             return [""] * len(self.rows)
         cells = [self.text_at(row.line, row.cells[column]) for row in self.rows]
-        if prefix or plain(self.headings[column]) == "groups":
+        if prefix or english_words(self.headings[column]) == {"groups"}:
             cells = self._one_group_each(cells, prefix)
         if not any(cells):
             raise BadInput(
@@ -172,29 +205,31 @@ class Roster:
 
 
 def _member(values: defaultdict[Role, list[str]]) -> Member:
-    name = " ".join(values[Role.FIRST_NAME][:1] + values[Role.LAST_NAME][:1])
-    emails, logins = values[Role.EMAIL], values[Role.LOGIN]
-    # Moodle's worksheet has `Participant 123`, and its hand-ins the number.
-    ids = [text.removeprefix("Participant ") for text in values[Role.ID]] + emails[1:] + logins[1:]
-    name, email, login = (
-        "".join(texts[:1]) for texts in (values[Role.NAME] or [name], emails, logins)
-    )
+    roles = Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.EMAIL, Role.LOGIN
+    name, first, last, email, login = ("".join(values[role][:1]) for role in roles)
+    if not name:
+        name = f"{first} {last}".strip()
+    elif not (first and last) and not {*words_of(first + last)} <= {*words_of(name)}:
+        # Beside `Vorname` or `Apellido`, a plain `Name` or `Nombre` is the other part.
+        name = f"{first} {name} {last}".strip()
+    ids = values[Role.ID] + values[Role.EMAIL][1:] + values[Role.LOGIN][1:]
     return Member(name, email, login, tuple(dict.fromkeys(ids)))
 
 
-def read_roster(data: bytes, label: str, column: str = "") -> Roster:
+def read_roster(data: bytes, label: str, column: str = "", meanings: Iterable[str] = ()) -> Roster:
     """`column` is one that the header is known to have."""
-    sheets = sheets_in(data, label)
+    sheets, given = sheets_in(data, label), given_roles(meanings)
+    named = {plain(column), *given} - {""}
     found = [
         (score, -number, -order)
         for order, sheet in enumerate(sheets)
         for number, row in enumerate(sheet.rows[:_MAX_ROWS_ABOVE_THE_HEADER])
-        if (score := _header_score(row[:_MAX_COLUMNS], column))[0]
+        if (score := _header_score(row[:_MAX_COLUMNS], named))[0]
     ]
     if not found:
         raise BadInput(
             f"{label} has no column headed like 'team', 'name', 'email' or 'login'",
-            "add a header, or name the teams' column with {column}",
+            f"add a header, or {_NAME_THE_OTHERS}",
         )
     best, number, order = max(found)
     sheet = sheets[-order]
@@ -213,14 +248,16 @@ def read_roster(data: bytes, label: str, column: str = "") -> Roster:
             f"{label} has over {MAX_ROSTER_ROWS:,} rows or {_MAX_COLUMNS:,} columns, which is the "
             "limit"
         )
-    return Roster(label, sheet, -number)
+    if absent := given.keys() - map(plain, sheet.rows[-number]):
+        raise BadInput(f"names no column of {label}: {listed(sorted(absent))}", field="headings")
+    return Roster(label, sheet, -number, given)
 
 
-def _header_score(row: list[str], column: str) -> tuple[int, int, int]:
+def _header_score(row: list[str], named: set[str]) -> tuple[int, int, int]:
     """A title may hold a heading's words too, but has fewer of them, or fewer cells."""
     roles = [role_of(cell) if len(cell) < 200 and "@" not in cell else None for cell in row]
-    is_asked = bool(column) and plain(column) in map(plain, row)
-    known = sum(role not in (None, Role.MAYBE_TEAM) for role in roles) + is_asked
+    known = sum(role not in (None, Role.MAYBE_TEAM, Role.OTHER) for role in roles)
+    known += len(named.intersection(map(plain, row)))
     headings = (*PLAIN_TEAM_HEADINGS, "name")
     rank = min((headings.index(plain(cell)) for cell in row if plain(cell) in headings), default=99)
     return known, -rank, len(list(filter(str.strip, row)))

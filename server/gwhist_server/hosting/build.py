@@ -1,6 +1,7 @@
 """Makes a bundle ready to run: with its packages, and built."""
 
 import asyncio
+import codecs
 import shutil
 import tarfile
 import tempfile
@@ -33,6 +34,11 @@ _BUILD_ON_A_COPY = (
     'cp -R /source/. . && "$@" >&2 && '
     "{ tar -c --dereference --hard-dereference --ignore-failed-read -f - .; [ $? -lt 2 ]; }"
 )
+_REBUILD_ALL = {"MAKEFLAGS": "--always-make"}
+_BUILD_STATE = "CMakeCache.txt", "CMakeFiles", ".ninja_log", ".gradle", "*.tsbuildinfo", "*.gch"
+_NO_SHELL = (
+    'No shell expands the * in `build`: name each file, or write ["sh", "-c", "the command"]'
+)
 _PATH_CLASHES = FileExistsError, IsADirectoryError, NotADirectoryError
 
 
@@ -63,15 +69,36 @@ async def build(folder: Path, version: Version, host: Host) -> Manifest:
     # Read before the build, which may add files that would change it.
     manifest = await asyncio.to_thread(manifest_in, folder)
     if manifest.build:
+        await finish_in_thread(_back_to_source, folder)
         try:
             command = resolve_command(manifest.build, folder, host.sandbox(version))
             if host.confines(version):
                 await _build_in_sandbox(command, folder, version, host)
             else:
-                await _run("the build", Launch(command, cwd=folder), host.limits)
+                await _run("the build", Launch(command, folder, _REBUILD_ALL), host.limits)
         except CannotRun as error:
             raise BuildFailed(f"the build cannot start, as {error}") from None
+        except BuildFailed as error:
+            if any("*" in word for word in manifest.build) and "-c" not in manifest.build:
+                raise BuildFailed(f"{error}. {_NO_SHELL}", error.log) from None
+            raise
     return manifest
+
+
+def _back_to_source(folder: Path) -> None:
+    """Build tools go by files' times, which a bundle does not keep, so what they left must go."""
+    for tag in [*folder.rglob("CACHEDIR.TAG")]:  # Cargo's `target` has one.
+        if tag.parent != folder:
+            shutil.rmtree(tag.parent, ignore_errors=True)
+    for path in [path for pattern in _BUILD_STATE for path in folder.rglob(pattern)]:
+        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
+    sources = [path for path in folder.rglob("*.java") if path.is_file()]
+    classes = {source.stem for source in sources}
+    for path in [*folder.rglob("*.class")]:
+        if path.is_file() and path.stem.partition("$")[0] in classes:
+            path.unlink()
+    for source in sources:  # javac refuses the mark that Windows' editors add.
+        source.write_bytes(source.read_bytes().removeprefix(codecs.BOM_UTF8))
 
 
 async def _install_packages(folder: Path, host: Host) -> None:
@@ -95,7 +122,7 @@ async def _build_in_sandbox(command: list[str], folder: Path, version: Version, 
     with tempfile.TemporaryFile(dir=folder.parent) as result:
         spec = Launch(
             ["/bin/sh", "-c", _BUILD_ON_A_COPY, "build", *command],
-            env={"PYTHONPATH": f"{BOT_FOLDER}/{PACKAGES_FOLDER}"},
+            env={"PYTHONPATH": f"{BOT_FOLDER}/{PACKAGES_FOLDER}"} | _REBUILD_ALL,
             priority=BACKGROUND,
             stdout=result,
             sandbox=host.sandbox(version),

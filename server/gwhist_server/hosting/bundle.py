@@ -17,6 +17,7 @@ from gwhist_server.hosting.bundle_files import (
     Members,
     folder_members,
     members_at,
+    noting,
     zip_members,
 )
 from gwhist_server.hosting.manifest import Manifest, read_manifest
@@ -71,10 +72,20 @@ def unpack(archive: IO[bytes], folder: Path) -> None:
             fix_script(folder / path)
 
 
-def extract(archive: Path, folder: Path, label: str, limits: Limits) -> None:
-    """A zip from anyone, as it is but for what a bundle leaves out."""
-    with archive.open("rb") as file, zip_members(file, label, limits, unwrap=False) as members:
-        _write_all(members, folder)
+def extract(
+    archive: Path, folder: Path, label: str, limits: Limits, skipped: dict[str, str] | None = None
+) -> None:
+    """A zip from anyone, as it is but for what a bundle leaves out.
+
+    With `skipped`, a file that cannot be taken is noted there with the reason, and spoils no other.
+    """
+    with (
+        archive.open("rb") as file,
+        zip_members(file, label, limits, unwrap=False, skipped=skipped) as members,
+    ):
+        for path, member in members.items():
+            with noting(path, skipped):
+                _write_all({path: member}, folder)
 
 
 def copy_files(source: Path, folder: Path, limits: Limits) -> None:

@@ -118,16 +118,32 @@ def _walk(folder: Path, above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...
 
 @contextmanager
 def zip_members(
-    file: IO[bytes], label: str, limits: Limits | None, *, unwrap: bool = True
+    file: IO[bytes],
+    label: str,
+    limits: Limits | None,
+    *,
+    unwrap: bool = True,
+    skipped: dict[str, str] | None = None,
 ) -> Iterator[Members]:
     try:
         _check_index_size(file, label)
         with zipfile.ZipFile(file) as archive:
-            yield _collect(_list_zip(archive, label), label, limits, unwrap=unwrap)
+            yield _collect(_list_zip(archive, label, skipped), label, limits, unwrap=unwrap)
     except _DAMAGE as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise  # Our disk's fault, not the zip's.
         raise BadInput(f"{label} is not a readable zip file: {one_line(str(error))}") from None
+
+
+@contextmanager
+def noting(name: str, skipped: dict[str, str] | None) -> Iterator[None]:
+    """With `skipped`, what is wrong with one file goes there, and is not raised."""
+    try:
+        yield
+    except (BadInput, zipfile.BadZipFile, zlib.error) as error:
+        if skipped is None:
+            raise
+        skipped[name] = one_line(str(error))
 
 
 def _check_index_size(file: IO[bytes], label: str) -> None:
@@ -138,22 +154,27 @@ def _check_index_size(file: IO[bytes], label: str) -> None:
         raise BadInput(f"{label} lists over {_MAX_LISTED:,} files: zip only what the bot needs")
 
 
-def _list_zip(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[tuple[str, ...], Member]]:
-    named = ((_name_of(info), info) for info in archive.infolist())
-    listed = [(safe_parts(name), info) for name, info in named if not name.endswith("Icon\r")]
+def _list_zip(
+    archive: zipfile.ZipFile, label: str, skipped: dict[str, str] | None
+) -> Iterator[tuple[tuple[str, ...], Member]]:
+    listed = []
+    for info in archive.infolist():
+        with noting(name := _name_of(info), skipped):
+            listed += [] if name.endswith("Icon\r") else [(safe_parts(name), info)]
     venvs = {parts[:-1] for parts, _ in listed if parts and parts[-1] in _FOLDER_MARKERS} - {()}
     for parts, info in listed:
         in_venv = any(parts[:n] in venvs for n in range(len(parts)))
         if not parts or info.filename[-1] in "/\\" or in_venv or any(map(is_junk, parts)):
             continue
-        if stat.S_ISLNK(info.external_attr >> 16):
-            raise _link_refused(parts)
-        if info.flag_bits & 1:
-            raise BadInput(f"{label} is protected by a password: zip it without one")
-        # The other methods unpack without bound before their size can be checked.
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadInput(f"{label} uses an unusual compression method: zip it with Deflate")
-        yield parts, Member(info.file_size, partial(archive.open, info))
+        with noting("/".join(parts), skipped):
+            if stat.S_ISLNK(info.external_attr >> 16):
+                raise _link_refused(parts)
+            if info.flag_bits & 1:
+                raise BadInput(f"{label} is protected by a password: zip it without one")
+            # The other methods unpack without bound before their size can be checked.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise BadInput(f"{label} uses an unusual compression method: zip it with Deflate")
+            yield parts, Member(info.file_size, partial(archive.open, info))
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:

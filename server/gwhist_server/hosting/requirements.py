@@ -3,10 +3,13 @@
 import re
 import shutil
 import sys
+from contextlib import suppress
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from gwhist_server.files.validation import decoded
 from gwhist_server.model.errors import BadInput
@@ -54,18 +57,38 @@ def parse_requirements(data: bytes) -> list[str]:
     """Those that the arena does not have already."""
     if len(data) > _MAX_BYTES:
         raise BadInput(f"requirements.txt is larger than {_MAX_BYTES // 1024} KB")
-    wanted = []
+    wanted, above = [], ""
     for number, written in enumerate(str(decoded(data, "requirements.txt")).splitlines(), 1):
-        if not (line := written.partition("#")[0].strip()):
+        line = written.partition("#")[0].strip(" \t\\")
+        # For a path or a URL, `pip freeze` has the name in a comment above, or after a #.
+        named = re.match(r"[\w.-]+(?![\w.+-]*[:/\\])", line) if line[:1].isalnum() else None
+        names = [named[0]] if named else re.split(r"[^\w]+", f"{above} {written}")
+        is_supplied = any(
+            canonicalize_name(name) in (_supplied() if named else _ALWAYS_THERE) for name in names
+        )
+        above = "" if line else written
+        if not line or line.startswith("--hash") or is_supplied:
             continue
         if not (found := _plain_requirement(line)):
             raise BadInput(
                 f"requirements.txt, line {number}: {quoted(written)} is not allowed: give only a "
                 "package's name and version, like scipy==1.14.1"
             )
-        if found.name.lower() not in _ALWAYS_THERE:
-            wanted.append(str(found))
+        wanted.append(str(found))
     return wanted
+
+
+@cache
+def _supplied() -> set[str]:
+    """gwhist and all that it needs on any system, which `pip freeze` lists too."""
+    found, unread = set(_ALWAYS_THERE), list(_ALWAYS_THERE)
+    while unread:
+        with suppress(metadata.PackageNotFoundError):
+            needs = (line for line in metadata.requires(unread.pop()) or () if "extra" not in line)
+            new = {canonicalize_name(Requirement(line).name) for line in needs} - found
+            found.update(new)
+            unread += new
+    return found
 
 
 def missing_requirements(data: bytes) -> list[str]:

@@ -30,8 +30,8 @@ class Member:
     def unpack(cls, packed: pb.Member) -> "Member":
         return cls(packed.name, packed.email, packed.login, tuple(packed.ids))
 
-    def pack(self) -> pb.Member:
-        return pb.Member(name=self.name, email=self.email, login=self.login, ids=self.ids)
+    def pack(self, token: str = "") -> pb.Member:
+        return pb.Member(**vars(self), token=token)
 
     def __bool__(self) -> bool:
         return bool(self.name or self.identifiers)
@@ -41,7 +41,9 @@ class Member:
 
     @property
     def identifiers(self) -> set[str]:
-        return {text.casefold() for text in (self.email, self.login, *self.ids) if text}
+        """Without the zeros that a spreadsheet takes off a number."""
+        texts = filter(None, (self.email, self.login, *self.ids))
+        return {re.sub(r"^0+(?=\d+$)", "", text.casefold()) for text in texts}
 
     @property
     def name_key(self) -> str:
@@ -112,4 +114,4 @@ def _are_distinct(one: Member, other: Member) -> bool:
 
 
 def _differ(one: str, other: str) -> bool:
-    return bool(one and other) and one.casefold() != other.casefold()
+    return bool(one and other) and one.casefold().lstrip("0") != other.casefold().lstrip("0")

@@ -61,3 +61,21 @@ def check_team_name(written: str) -> str:
             "none of them a control character"
         )
     return name
+
+
+class SimilarNames:
+    """Refuses a team's name that may be a slip for another."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {self._key(name): name for name in names}
+
+    def add(self, name: str) -> None:
+        if (other := self._names.setdefault(self._key(name), name)) != name:
+            raise BadInput(
+                f"the teams {quoted(other)} and {quoted(name)} may be one, spelt two ways",
+                "spell them alike, or give {allow_similar} if they are two",
+            )
+
+    @staticmethod
+    def _key(name: str) -> str:
+        return re.sub(r"[.。\s]", "", unicodedata.normalize("NFKC", name).casefold())

@@ -1,5 +1,6 @@
 """Times and durations, as people type and read them, and as they are stored."""
 
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -8,11 +9,12 @@ from gwhist_server.model.text import quoted
 
 
 def parse_time(written: str, field: str) -> datetime:
-    """Without an offset, it is in this machine's time zone."""
+    """Without an offset, it is in this machine's zone. Without seconds, it is the minute's end."""
     text = written.strip()
     with suppress(ValueError, OverflowError):
         if ":" in text:
-            return datetime.fromisoformat(text.upper()).astimezone()
+            moment = datetime.fromisoformat(text.upper()).astimezone()
+            return moment if re.search(r"\d:\d\d:\d", text) else moment.replace(second=59)
     raise BadInput(
         f"{quoted(text)} must have a date and a time, like 2030-01-31 23:59, "
         "with an offset such as +01:00 unless it is in this machine's time zone",

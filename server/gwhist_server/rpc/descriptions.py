@@ -145,4 +145,10 @@ def podium_words(results: pb.GetTournamentResponse) -> str:
 
 def outcome_words(entry: pb.HistoryEntry) -> str:
     outcome = f"refused: {entry.problem}" if entry.refused else "accepted"
-    return tags(("late", entry.late), ("by the organiser", entry.by_organiser), (outcome, True))
+    by = entry.by or ("the organiser" if entry.by_organiser else "")
+    return tags(("late", entry.late), (f"by {by}", by), (outcome, True))
+
+
+def action_words(entry: pb.Correction) -> str:
+    words = {"void_match": "void", "rotate": "new token:", "hand_in": "hand in for"}
+    return words.get(entry.action, entry.action.replace("_", " "))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select
 
 from gwhist_server.model.times import now, stored_time
-from gwhist_server.store.database import insert_row, rows_as
+from gwhist_server.store.database import insert_row, rows_as, update_row
 from gwhist_server.store.schema import sessions, staff
 
 SESSION_LIFETIME = timedelta(days=30)
@@ -18,14 +18,19 @@ class Staff(NamedTuple):
     name: str
     token_hash: str
     created_at: str
+    tutor: bool
 
 
 def all_staff(db: Connection) -> list[Staff]:
     return rows_as(Staff, db, select(staff).order_by(staff.c.id))
 
 
-def add_staff(db: Connection, name: str, token_hash: str) -> None:
-    insert_row(db, staff, name=name, token_hash=token_hash, created_at=now())
+def add_staff(db: Connection, name: str, token_hash: str, tutor: bool) -> None:
+    insert_row(db, staff, name=name, token_hash=token_hash, tutor=tutor, created_at=now())
+
+
+def change_staff(db: Connection, staff_id: int, **values: object) -> None:
+    update_row(db, staff, staff_id, **values)
 
 
 def remove_staff(db: Connection, staff_id: int) -> None:

@@ -1,6 +1,7 @@
-"""The log of corrections. It holds ids, so that a purge has no text to edit."""
+"""The log of corrections, and of acts for a team. It holds ids, so a purge edits no text."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -18,8 +19,9 @@ class Correction(NamedTuple):
     match_id: int | None = None
     version_id: int | None = None
     team_id: int | None = None
+    member_id: int | None = None
     subject: str = ""
-    """Only in an old entry whose ids could not be found."""
+    """What the ids do not say. It names nobody, unless it is an old entry whose ids are lost."""
     matches: str = "[]"
 
     @property
@@ -28,7 +30,7 @@ class Correction(NamedTuple):
         return list(json.loads(self.matches))
 
 
-def add(db: Connection, correction: Correction, match_ids: list[int]) -> Correction:
+def add(db: Connection, correction: Correction, match_ids: Sequence[int] = ()) -> Correction:
     correction = correction._replace(matches=json.dumps([*map(str, match_ids)]))
     insert_row(db, corrections, **correction._asdict())
     return correction

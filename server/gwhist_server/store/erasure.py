@@ -33,6 +33,11 @@ def erase(db: Connection, team_id: int) -> None:
     db.execute(update(schema.entries).where(schema.entries.c.version_id.in_(ids)).values(origin=""))
     is_about_it = (corrections.c.team_id == team_id) | corrections.c.version_id.in_(ids)
     db.execute(update(corrections).where(is_about_it).values(reason=_REMOVED))
+    people, enrolled = select(schema.members.c.id).filter_by(team_id=team_id), schema.enrolments.c
+    is_its_own = (enrolled.team_id == team_id) & enrolled.member_id.is_(None)
+    db.execute(delete(schema.enrolments).where(is_its_own | enrolled.member_id.in_(people)))
+    about_them = update(corrections).where(corrections.c.member_id.in_(people))
+    db.execute(about_them.values(reason=_REMOVED, member_id=None, team_id=team_id))
     for table in (schema.members, schema.history):
         db.execute(delete(table).where(table.c.team_id == team_id))
     # Files that another team has sent too are that team's.

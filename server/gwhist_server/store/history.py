@@ -19,6 +19,7 @@ class Entry(NamedTuple):
     version: str = ""
     problem: str = ""
     upload: str = ""
+    by: str = ""
     team: str = ""
     """Not stored with it."""
 
@@ -54,8 +55,9 @@ def last_log(db: Connection, team_id: int | None) -> str:
     return db.scalar(query) or ""
 
 
-def last_submissions(db: Connection) -> dict[int | None, Entry]:
+def last_submissions(db: Connection, until: str = "") -> dict[int | None, Entry]:
     last = select(func.max(history.c.id)).filter_by(action="submission").group_by(history.c.team_id)
+    last = last.where(history.c.at <= until) if until else last
     found = rows_as(Entry, db, _ENTRIES.where(history.c.id.in_(last.correlate(None))))
     return {entry.team_id: entry for entry in found}
 

@@ -28,6 +28,7 @@ teams = Table(
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     # Both are null once the team is removed: its name is free again, and its history stays.
+    # A team whose members have their own tokens need have none.
     Column("name_key", Text, unique=True),
     Column("token_hash", Text, unique=True),
     Column("created_at", Text, nullable=False),
@@ -45,6 +46,10 @@ members = Table(
     Column("login", Text, nullable=False),
     # A JSON list.
     Column("ids", Text, nullable=False),
+    Column("token_hash", Text),
+    # The row stays, for the marks that they have earned.
+    Column("dropped", Boolean, nullable=False, server_default=false()),
+    Index("members_by_token", "token_hash", unique=True),
 )
 
 staff = Table(
@@ -54,6 +59,7 @@ staff = Table(
     Column("name", Text, nullable=False),
     Column("token_hash", Text, nullable=False, unique=True),
     Column("created_at", Text, nullable=False),
+    Column("tutor", Boolean, nullable=False, server_default=false()),
 )
 
 sessions = Table(
@@ -82,6 +88,7 @@ history = Table(
     Column("by_organiser", Boolean, nullable=False),
     # Its folder in the inbox, so that one which outlasts its decision is not decided again.
     Column("upload", Text, nullable=False, server_default=""),
+    Column("by", Text, nullable=False, server_default=""),
 )
 
 bots = Table(
@@ -162,6 +169,16 @@ entries = Table(
     Column("marked", Boolean, nullable=False, server_default=true()),
 )
 
+# Who was in which team when a tournament began. A team with no members has one row.
+enrolments = Table(
+    "enrolments",
+    metadata,
+    Column("tournament_id", ForeignKey("tournaments.id"), nullable=False),
+    Column("team_id", ForeignKey("teams.id")),
+    Column("member_id", ForeignKey("members.id")),
+    Index("enrolments_by_tournament", "tournament_id"),
+)
+
 # A row appears only when its match is over. Side 0 is "first", and side 1 "second".
 matches = Table(
     "matches",
@@ -231,5 +248,8 @@ corrections = Table(
     Column("subject", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("matches", Text, nullable=False),
-    *(Column(f"{name}_id", Integer) for name in ("tournament", "match", "version", "team")),
+    *(
+        Column(f"{name}_id", Integer)
+        for name in ("tournament", "match", "version", "team", "member")
+    ),
 )

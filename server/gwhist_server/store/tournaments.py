@@ -11,7 +11,7 @@ from gwhist_server.model.format import Format
 from gwhist_server.model.times import now
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Version, with_distinct_names
-from gwhist_server.store import bots, schema
+from gwhist_server.store import bots, schema, students
 from gwhist_server.store.database import insert_row, update_row
 from gwhist_server.store.schema import entries, entry_changes, matches, tournaments, versions
 
@@ -58,6 +58,7 @@ def add(db: Connection, tournament: Tournament, field: Sequence[Version]) -> Tou
         for position, v in enumerate(field)
     ]
     db.execute(insert(entries).values(tournament_id=tournament_id), rows)
+    students.remember(db, tournament_id)
     return replace(tournament, id=tournament_id, created_at=row["created_at"])
 
 

@@ -17,6 +17,9 @@ from gwhist_server.web.middleware import new_visitor_id
 from gwhist_server.web.render import render
 
 _LABELS = {
+    "allow_similar": '"Similar names are different teams"',
+    "drop_missing": '"Drop students who are not listed"',
+    "headings": '"Other headings"',
     "against": '"Benchmarks"',
     "column": '"Column of the teams"',
     "cycles": '"Cycles"',

@@ -16,6 +16,7 @@ from gwhist_server.arena.backup import copy_files, last_settings
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.startup import database_of
 from gwhist_server.cli.output.console import print_note, print_result
+from gwhist_server.cli.output.errors import OLD_TOKENS
 from gwhist_server.cli.target import Data, Db, Target
 from gwhist_server.files.saving import draft_of, write_private
 from gwhist_server.hosting.cleanup import scratch_folder
@@ -47,6 +48,7 @@ def backup(
         with target.connect() as client:
             _receive(client.BackUp(pb.BackUpRequest()), copy)
     print_result(f"Backed up. To use the copy: gwhist serve --data {destination}")
+    print_note(OLD_TOKENS)
     if "GWHIST_DB" in os.environ:
         print_note("Unset GWHIST_DB first: the copy is in SQLite.")
 
@@ -99,3 +101,4 @@ def restore(
         f"Restored into {database.label}. To use it: gwhist serve --data {target.folder.path} "
         "--db URL"
     )
+    print_note(OLD_TOKENS)

@@ -30,13 +30,24 @@ def team_import(
     group_prefix: Annotated[
         str, options.text_option("TEXT", "Of a student's groups, the team begins so.")
     ] = "",
+    headings: options.Headings = None,
+    drop_missing: Annotated[
+        bool, Option("--drop-missing", help="Drop the students who are no longer listed.")
+    ] = False,
+    allow_similar: options.AllowSimilar = False,
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Add a roster's teams and members, and print it as CSV with a token column added."""
+    """Add a roster's teams and members, and print it as CSV with each student's token added."""
     data, name = _read(file), printable(str(file))
     first = pb.ImportRosterRequest(
-        file_name=name, column=column, group_prefix=group_prefix, dry_run=dry_run
+        file_name=name,
+        column=column,
+        group_prefix=group_prefix,
+        dry_run=dry_run,
+        headings=headings,
+        drop_missing=drop_missing,
+        allow_similar=allow_similar,
     )
     with target.connect(read_only=dry_run) as client:
         done = client.ImportRoster(with_file(first, data))
@@ -46,6 +57,8 @@ def team_import(
         write(done.csv.removesuffix("\n"))
     for note in done.notes:
         print_note(note)
+    if done.missing and not drop_missing:
+        print_note("--drop-missing drops them all, and `gwhist student drop` one.")
 
 
 def _row(team: pb.ImportedTeam) -> list[str]:
@@ -62,6 +75,7 @@ def marks(
         Path | None,
         Option("--output", "-o", metavar="NEW-FILE", help="For --roster: save in its own format."),
     ] = None,
+    headings: options.Headings = None,
     unfinished: Annotated[
         bool, Option("--unfinished", help="Even if the tournament did not finish.")
     ] = False,
@@ -75,6 +89,7 @@ def marks(
     first = pb.GetMarksRequest(
         tournament=tournament,
         unfinished=unfinished,
+        headings=headings,
         format="MARKS_FORMAT_JSON" if as_json else "MARKS_FORMAT_SPREADSHEET" if output else None,
         file_name=printable(str(roster or "")),
     )

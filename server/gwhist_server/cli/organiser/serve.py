@@ -13,6 +13,7 @@ from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.settings import DEFAULT_WEB, Audience, Settings
 from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_note, print_result
+from gwhist_server.cli.output.errors import OLD_TOKENS
 from gwhist_server.cli.target import Data, Db, Target
 from gwhist_server.model.errors import NotFound
 from gwhist_server.model.text import database_label
@@ -118,6 +119,9 @@ async def _serve_until_stopped(
         is_up = True
         if is_new:
             print_note(f"This made a new data folder, {folder.path.absolute()}.")
+        if folder.restored.exists():
+            print_note(OLD_TOKENS)
+            folder.restored.unlink()
         security = "TLS" if settings.tls_cert else "plain text"
         store = database_label(settings.db) if settings.db else folder.path
         listening = f"Listening on {addresses.public} ({security}), with data in {store}"

@@ -5,7 +5,11 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.text import counted
 
-_OPTIONS = {"from_tournament": "from", "removed_only": "removed"}
+OLD_TOKENS = (
+    "A restored backup brings back the tokens and staff that were revoked since it was made. "
+    "`gwhist team rotate --all` replaces every token, and `gwhist staff list` shows the staff."
+)
+_OPTIONS = {"headings": "heading", "from_tournament": "from", "removed_only": "removed"}
 """Any other is named as its field is."""
 _COMMANDS = {
     "Challenge": "challenge",

@@ -49,6 +49,7 @@ def _entrant_row(bot: pb.Entrant) -> list[str]:
 
 def challenge(
     target: Target,
+    why: options.Why,
     names: Annotated[
         list[str],
         Argument(
@@ -68,7 +69,11 @@ def challenge(
     if len(names) > 2:
         raise BadInput("name one opponent, after your own bot if you have several")
     request = pb.ChallengeRequest(
-        bot="".join(names[:-1]), opponent=names[-1], hands=hands, rules=rules and rules.packed
+        bot="".join(names[:-1]),
+        opponent=names[-1],
+        hands=hands,
+        rules=rules and rules.packed,
+        reason=why.pack(),
     )
     with target.connect() as client:
         print_note(f"Asking for a match against {request.opponent}...")

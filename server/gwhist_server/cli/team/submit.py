@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -33,6 +34,7 @@ from gwhist_server.rpc.documents import Document, document
 
 def submit(
     target: Target,
+    why: options.Why,
     bot: Annotated[
         str,
         Argument(
@@ -40,7 +42,9 @@ def submit(
         ),
     ],
     name: Annotated[str | None, Option(help="Default: from bot.toml, or the file's name.")] = None,
-    team: Annotated[str | None, Option(help="For the organiser: the team that owns it.")] = None,
+    team: Annotated[
+        str | None, Option(help="For tutors and the organiser: the team that owns it.")
+    ] = None,
     every: Annotated[
         bool, Option("--all", help="For the organiser: BOT is a folder or zip of hand-ins.")
     ] = False,
@@ -64,14 +68,14 @@ def submit(
                 _report(entered.name, pb.SubmitBotResponse(bot=entered, is_new=True), as_json)
             ]
         elif every:
-            outcomes = _submit_all(client, path.path, dry_run, as_json)
+            outcomes = _submit_all(client, path.path, why.pack(), dry_run, as_json)
         else:
             if client.is_private:
                 print_note("No server is named or running, so this enters the local data folder.")
             with packed(path, client) as files:
                 chosen = files.name if name is None else check_bot_name(name)
                 details = pb.SubmitBotRequest(
-                    name=chosen, team=team, script_name=files.version().file_name
+                    name=chosen, team=team, script_name=files.version().file_name, reason=why.pack()
                 )
                 outcomes = [_report(chosen, _send(client, details, files.chunks()), as_json)]
     if as_json:
@@ -116,7 +120,9 @@ def _document(name: str, response: pb.SubmitBotResponse) -> Document:
     }
 
 
-def _submit_all(client: Client, source: Path, dry_run: bool, as_json: bool) -> list[Document]:
+def _submit_all(
+    client: Client, source: Path, reason: pb.Reason, dry_run: bool, as_json: bool
+) -> list[Document]:
     owners, limits = Owners(client.ListTeams(pb.ListTeamsRequest())), limits_of(client)
     with tempfile.TemporaryDirectory() as scratch:
         hand_ins, skipped = pack_hand_ins(source, owners, limits, Path(scratch))
@@ -126,7 +132,7 @@ def _submit_all(client: Client, source: Path, dry_run: bool, as_json: bool) -> l
             raise BadInput(f"{source} holds no .py file, folder or zip")
         if dry_run and not as_json:
             print_table(["Hand-in", "Team", "Bot", ">Files", ""], map(_row, hand_ins))
-        outcomes = [_submit_one(client, hand_in, dry_run, as_json) for hand_in in hand_ins]
+        outcomes = [_submit_one(client, hand_in, reason, dry_run, as_json) for hand_in in hand_ins]
     used, count = sum(len(hand_in.files) for hand_in in hand_ins), len(hand_ins)
     files = counted(used + len(skipped), "file")
     print_note(f"{files}: {used:,} in {counted(count, 'hand-in')}, {len(skipped):,} skipped.")
@@ -157,11 +163,19 @@ def _row(hand_in: HandIn) -> list[str]:
     ]
 
 
-def _submit_one(client: Client, hand_in: HandIn, dry_run: bool, as_json: bool) -> Document:
-    details = pb.SubmitBotRequest(name=hand_in.name, team=hand_in.team, late=hand_in.is_late)
+def _submit_one(
+    client: Client, hand_in: HandIn, reason: pb.Reason, dry_run: bool, as_json: bool
+) -> Document:
+    details = pb.SubmitBotRequest(
+        name=hand_in.name, team=hand_in.team, late=hand_in.is_late, reason=reason
+    )
     response = pb.SubmitBotResponse()
     try:
         if hand_in.problem:
+            if hand_in.team and not dry_run:  # So that its marks give the reason.
+                details.problem = hand_in.problem.plain
+                with suppress(BadInput):
+                    client.SubmitBot(iter([details]))
             raise hand_in.problem
         if not dry_run:
             with hand_in.archive.open("rb") as archive:

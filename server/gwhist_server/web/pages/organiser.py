@@ -74,6 +74,10 @@ def page(context: Context, team: str = "") -> Response:
     return _page(context, team=team)
 
 
+def _headings(typed: defaultdict[str, str]) -> list[str]:
+    return list(filter(str.strip, typed["headings"].split(";")))
+
+
 @router.post("/roster")
 def roster(context: Context, sent: Sent) -> Response:
     typed, dry_run = sent.typed, sent.typed["step"] != "import"
@@ -81,6 +85,9 @@ def roster(context: Context, sent: Sent) -> Response:
         file_name=sent.file_name or "the file",
         column=typed["column"],
         group_prefix=typed["prefix"],
+        headings=_headings(typed),
+        drop_missing=bool(typed["drop_missing"]),
+        allow_similar=bool(typed["allow_similar"]),
         dry_run=dry_run,
     )
     try:
@@ -97,6 +104,7 @@ def marks(context: Context, sent: Sent) -> Response:
         unfinished=bool(sent.typed["unfinished"]),
         format=pb.MARKS_FORMAT_SPREADSHEET,
         file_name=sent.file_name,
+        headings=_headings(sent.typed),
     )
     try:
         found = context.client.GetMarks(with_file(first, sent.data))

@@ -1,6 +1,6 @@
 """What each form of the organiser's pages asks of the arena. Each returns what to say."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from gwhist._internal.wire import RULES
 from gwhist.v1 import arena_pb2 as pb
@@ -87,13 +87,31 @@ def _add_team(client: Client, typed: Typed) -> str:
 
 
 def _rotate(client: Client, typed: Typed) -> str:
-    team = client.RotateToken(pb.RotateTokenRequest(team=typed["team"])).team
-    return f"The new token for {team.name}, which is shown only now: {team.token}"
+    request = pb.RotateTokenRequest(team=typed["team"], reason=_reason(typed))
+    if typed["student"]:
+        request.student = typed["student"]
+    return _token_words(client.RotateToken(request).tokens)
+
+
+def _drop(client: Client, typed: Typed) -> str:
+    done = client.DropStudent(
+        pb.DropStudentRequest(student=typed["student"], reason=_reason(typed))
+    )
+    ended = " Their team's shared token has ended." if done.ended_token else ""
+    return f"The student is dropped.{ended} {_token_words(done.tokens)}"
+
+
+def _token_words(issued: Iterable[pb.IssuedToken]) -> str:
+    return " ".join(
+        f"The new token for {t.name}, which is shown only now: {t.token}" for t in issued
+    )
 
 
 def _extend(client: Client, typed: Typed) -> str:
     time = typed["until"] and f"{typed['until']}+00:00"
-    done = client.ExtendDeadline(pb.ExtendDeadlineRequest(team=typed["team"], time=time))
+    done = client.ExtendDeadline(
+        pb.ExtendDeadlineRequest(team=typed["team"], time=time, reason=_reason(typed))
+    )
     return f"Its deadline is {utc(done.deadline)} UTC." if done.deadline else "It has no deadline."
 
 
@@ -116,6 +134,7 @@ ACTIONS: dict[str, Callable[[Client, Typed], str]] = {
     "rematch": _rematch,
     "add-team": _add_team,
     "rotate": _rotate,
+    "drop": _drop,
     "extend": _extend,
     "disqualify": _disqualify,
     "reinstate": _reinstate,
