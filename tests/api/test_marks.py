@@ -33,7 +33,7 @@ def test_a_new_team_does_not_get_the_marks_of_a_removed_one_of_its_name(api):
     api.play("ace", "random")
     api.remove_team(name="Blue")
     import_roster(api, "team,name\nBlue,Zed Ray")
-    assert marks(api, "bot", "note") == [(None, "entered nothing")]
+    assert marks(api, "name", "bot") == [("", "ace")]
 
 
 def test_removing_or_purging_a_team_of_several_bots_moves_no_other_teams_place(api):
@@ -45,10 +45,10 @@ def test_removing_or_purging_a_team_of_several_bots_moves_no_other_teams_place(a
         api.team("c"), "last", FIRST_LEGAL.replace("[0]", "[0 if obs.hand_number < 4 else 99]")
     )
     api.play(against=[{"name": "random"}], hands=40)
-    assert marks(api, "team", "place", "team_place")[2] == ("c", 7, 3)
+    assert (before := marks(api, "team", "place", "team_place"))[2] == ("c", 7, 3)
     api.remove_team(name="a", purge=True)
     api.remove_team(name="b")
-    assert marks(api, "team", "place", "team_place") == [("c", 7, 3)]
+    assert marks(api, "team", "place", "team_place") == before[1:]
 
 
 def test_teammates_who_share_a_first_name_and_an_address_stay_two(api):

@@ -9,7 +9,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.access import Caller
 from gwhist_server.model.errors import BadInput, Forbidden, Unauthenticated
 from gwhist_server.model.times import parse_time
-from support.arena import refusal_of
+from support.arena import FIRST_LEGAL, refusal_of
 
 CLASS = "name,email,team\nAnn Lee,ann@x.org,Red\nBo Ito,bo@x.org,Red\nCy Ray,cy@x.org,Blue"
 
@@ -67,11 +67,11 @@ def test_no_later_change_moves_a_tournaments_marks(api):
 
 def test_a_refused_hand_in_is_noted_with_its_reason(api):
     enrol(api)
-    api.submit(None, "red", "not python", team="Red")
+    api.submit(None, "red", f"{FIRST_LEGAL}import absent", team="Red")
     refusal_of(api.submit_bot, name="blue", team="Blue", problem="it has two zips")
     api.play("random", "greedy")
     blue, red, _ = (row["note"] for row in marks(api))
-    assert blue == "refused: it has two zips" and red.startswith("refused: ") and "Syntax" in red
+    assert blue == "refused: it has two zips" and red.startswith("refused: ") and "absent" in red
 
 
 def test_a_tutor_acts_for_teams_and_each_act_is_logged(api):

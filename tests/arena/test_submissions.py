@@ -132,6 +132,8 @@ def test_on_the_site_an_upload_dates_from_when_its_request_arrived(here):
 
     headers = {name: upload.headers[name] for name in ("content-type", "content-length")}
     assert visitor.post("/team/submit", content=slow_body(), headers=headers).status_code == 200
+    next_second = int(time.time()) + 1
+    wait_for(lambda: time.time() >= next_second)
     assert visitor.send_form("/team/submit", files).status_code == 400
     history = [(entry.late, entry.refused) for entry in server.organiser.history()]
     assert history == [(False, False), (True, True)]

@@ -13,12 +13,12 @@ def saved(tmp_path, text):
     return tmp_path / "file"
 
 
-@pytest.mark.parametrize("deadline", ["2030-01-31T23:00:00Z", '"2030-02-01 00:00+01:00"'])
+@pytest.mark.parametrize("deadline", ["2030-01-31T23:00:59Z", '"2030-02-01 00:00+01:00"'])
 def test_settings(tmp_path, deadline):
     text = f'\ufeffWait-S = 5\r\n\r\nJOBS = 3\r\ntls_key = "k.pem"\r\ndeadline = {deadline}\r\n'
     settings = load_settings(saved(tmp_path, text), jobs=4, wait_s=None)
     assert (settings.wait_s, settings.jobs, settings.tls_key) == (5, 4, tmp_path / "k.pem")
-    assert settings.deadline_with("") == datetime(2030, 1, 31, 23, tzinfo=UTC)
+    assert settings.deadline_with("") == datetime(2030, 1, 31, 23, 0, 59, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(

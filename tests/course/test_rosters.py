@@ -131,7 +131,9 @@ def test_importing_again_adds_and_moves_members_and_keeps_tokens(here):
     assert "Ann Lee moves to Blue" in here.run("team", "import", "b.csv", "--dry-run").stderr
     assert members(here) == {"red": ["Lee, Ann", "Ito, Bo"]}
     blue, red = here.json("team", "import", "b.csv")
-    assert blue["members"] == [{"name": "Ann Lee", "email": "a@x", "login": "AL", "ids": ["1"]}]
+    assert blue["members"] == [
+        {"name": "Ann Lee", "email": "a@x", "login": "AL", "ids": ["1"], "token": ""}
+    ]
     assert (red["token"], members(here)["red"]) == ("", ["Ito, Bo", "Di"])
     assert here.json("history", "--token", token) == []
 
@@ -139,7 +141,7 @@ def test_importing_again_adds_and_moves_members_and_keeps_tokens(here):
 def test_namesakes_stay_apart_in_any_order(here):
     here.write("a.csv", "Name,Email\nAnn Lee,a@x\nAnn Lee,b@x")
     here.write("b.csv", "Name,Email\nAnn Lee,c@x\nAnn Lee,B@x\nAnn Lee,a@x")
-    assert len({team["token"] for team in here.json("team", "import", "a.csv")}) == 2
+    assert len({team["members"][0]["token"] for team in here.json("team", "import", "a.csv")}) == 2
     again = [(team["name"], team["is_new"]) for team in here.json("team", "import", "b.csv")]
     assert again == [("Ann Lee 3", True), ("Ann Lee 2", False), ("Ann Lee", False)]
     here.write("c.csv", "Name,Team\nAnn Lee,red")

@@ -95,7 +95,7 @@ def test_a_term(here):
     marks = rows_of(here.run("marks", 2, "--roster", "roster.csv", *staff))
     places = {row["name"]: row["place"] for row in here.json("standings", 2)["standings"]}
     assert [row["bot"] for row in marks] == [*["Zebra-Finches"] * 2, "Herons", "wren", "", ""]
-    assert [row["note"] for row in marks[4:]] == ["entered nothing", "no team"]
+    assert [row["note"].partition(":")[0] for row in marks[4:]] == ["refused", "no team"]
     assert all(int(row["place"]) == places[row["bot"]] for row in marks[:4])
     assert min(row["team_place"] for row in marks[:4]) == "1"
     here.run("reveal", 2)
@@ -139,7 +139,7 @@ def test_copies_are_listed_and_the_built_ins_can_be_hidden(here):
             token := server.team(team), f"{team[0]}1", {"bot.py": code}
         ).problem
     found = [(one["teams"], one["same_as"]) for one in here.json("copies")]
-    assert found == [(["a", "b"], None), (["c"], "built-in greedy.py")]
+    assert found == [(["a", "b", "d/.."], None), (["c"], "built-in greedy.py")]
     here.run("download", "--all", "-o", "all")
     assert (here.path / "all/c/c1/bot.py").read_text() == greedy and (
         here.path / "all/d/d1"

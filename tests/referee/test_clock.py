@@ -9,8 +9,8 @@ import time
 import psutil
 import pytest
 
+from gwhist_server.concurrency.cpu_meter import CpuMeter
 from gwhist_server.concurrency.waiting import MAX_SLOWDOWN, wait_fairly
-from gwhist_server.hosting.cpu_meter import CpuMeter
 from gwhist_server.hosting.process import running
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Timing

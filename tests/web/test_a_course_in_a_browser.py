@@ -32,6 +32,11 @@ def server(shared):
     server.finish(server.begin("random", LONG, options={"against": [{"name": "greedy"}]}))
     final = {"knockout": True, "hidden": True, "name": "The final"}
     server.finish(server.begin("greedy", "random", "counter", LONG, options=final))
+    shared.run(
+        "assignment", "add", "One", "--due", "2999-01-01 10:00", "--against", "greedy", "--hands", 6
+    )
+    shared.run("assignment", "run", "One")
+    shared.run("assignment", "release", "One")
     server.boss = shared.json("team", "rotate", "--organiser")["token"]
     return server
 
@@ -60,6 +65,7 @@ def test_every_page_fits_and_is_accessible(browser, server, scheme, width):
     staff = [
         "/organiser",
         "/organiser?team=Aces",
+        "/organiser?assignment=One",
         "/tournaments/3",
         "/tournaments/3/stage#rounds-2",
     ]
@@ -67,7 +73,11 @@ def test_every_page_fits_and_is_accessible(browser, server, scheme, width):
     problems, axe, rules = [], Axe(), {"resultTypes": ["violations"]}
     if scheme == "dark":  # The other rules look at the markup, which is the same.
         rules["runOnly"] = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
-    for token, paths in [("", public), (server.token, ["/team"]), (server.boss, staff)]:
+    for token, paths in [
+        ("", public),
+        (server.token, ["/team", "/team/feedback?assignment=One"]),
+        (server.boss, staff),
+    ]:
         with watched_page(browser, server.site, expected=REFUSED, **look) as page:
             if token:
                 sign_in(page, token)
@@ -123,6 +133,7 @@ def test_joining_by_code(page):
 
 def test_each_forfeit_has_its_own_cause_which_the_other_view_leaves_out(page, server):
     match = server.matches(bot=LONG, opponent="greedy", tournament="1")[0].id
+    sign_in(page, server.token)
     page.goto(f"/matches/{match}?hand=3")
     expect(page.locator("#graph svg")).to_be_visible()
     expect(page.locator("#forfeit")).to_be_hidden()
@@ -174,7 +185,7 @@ def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server, s
     page.get_by_label("Of tournament").select_option("1")
     with page.expect_download() as marks:
         click(page, "Download marks")
-    assert re.search(f"First Student.*{LONG}", marks.value.path().read_text("utf-8-sig"))
+    assert f",,,,Aces,{LONG}," in marks.value.path().read_text("utf-8-sig")
 
     page.get_by_label("Bots, if not").fill("greedy, random")
     page.get_by_label("Cycles").fill("1000")
@@ -272,3 +283,30 @@ def test_a_restart_is_shown_on_a_live_page_and_signs_nobody_out(page, server, sh
     expect(page.locator("main")).to_contain_text("The deadline passed at 2020-01-01 00:00")
     expect(page.locator("#upload")).to_have_count(0)
     assert page.goto(page.locator(".chips a").first.get_attribute("href")).status == 200
+
+
+def test_an_assignment_from_its_form_to_a_students_replay(page, server, shared):
+    page.on("dialog", lambda question: question.accept())
+    sign_in(page, server.boss)
+    page.goto("/organiser")
+    page.get_by_text("Add an assignment").click()
+    page.get_by_label("Title").fill("Two & more")
+    page.get_by_label("Due, in UTC").fill("2999-02-01T10:00")
+    page.get_by_label("Scale").fill("0=0,100=20")
+    click(page, "Save")
+    shared.run("assignment", "change", "Two & more", "--hands", 4)
+    page.get_by_role("link", name="Two & more").click()
+    click(page, "Run")
+    expect(page.locator("#grades")).not_to_contain_text("not played yet")
+    click(page, "Release")
+    page.get_by_label("Why, for the log").fill("a fine report")
+    page.get_by_label("Grade", exact=True).fill("17,5")
+    click(page, "Set by hand")
+    expect(page.locator("#grades")).to_contain_text("17.5")
+
+    page.context.clear_cookies()
+    sign_in(page, server.token)
+    page.locator(".assignment", has_text="Grade 17.5").get_by_role("link").click()
+    expect(page.locator("main")).to_contain_text("a fine report")
+    page.locator("#mistakes a").first.click()
+    expect(page.locator("#graph svg")).to_be_visible()

@@ -166,10 +166,17 @@ def test_on_a_phone_every_page_fits_and_markup_stays_text(browser, server):
         "/tournaments/2",
         "/tournaments/2/ratings",
         "/bots/noisy",
-        f"/matches/{match}",
     ]
     with watched_page(browser, server.site, viewport={"width": 360, "height": 700}) as page:
-        for path in [*with_markup, "/tournaments", "/matches", "/team", "/play", "/api/docs"]:
+        for path in [
+            *with_markup,
+            f"/matches/{match}",
+            "/tournaments",
+            "/matches",
+            "/team",
+            "/play",
+            "/api/docs",
+        ]:
             page.goto(path)
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
             assert (MARKUP in page.inner_text("main")) == (path in with_markup), path

@@ -914,36 +914,44 @@ class GetMarksResponse(_message.Message):
     def __init__(self, file: _Optional[bytes] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Copies(_message.Message):
-    __slots__ = ("teams", "same_as", "files")
+    __slots__ = ("teams", "same_as", "files", "similarity")
     TEAMS_FIELD_NUMBER: _ClassVar[int]
     SAME_AS_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
+    SIMILARITY_FIELD_NUMBER: _ClassVar[int]
     teams: _containers.RepeatedScalarFieldContainer[str]
     same_as: str
     files: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, teams: _Optional[_Iterable[str]] = ..., same_as: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ...) -> None: ...
+    similarity: float
+    def __init__(self, teams: _Optional[_Iterable[str]] = ..., same_as: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., similarity: _Optional[float] = ...) -> None: ...
 
 class ListCopiesRequest(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("assignment",)
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    assignment: str
+    def __init__(self, assignment: _Optional[str] = ...) -> None: ...
 
 class ListCopiesResponse(_message.Message):
-    __slots__ = ("groups", "remote_bots")
+    __slots__ = ("groups", "remote_bots", "exact_only")
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     REMOTE_BOTS_FIELD_NUMBER: _ClassVar[int]
+    EXACT_ONLY_FIELD_NUMBER: _ClassVar[int]
     groups: _containers.RepeatedCompositeFieldContainer[Copies]
     remote_bots: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, groups: _Optional[_Iterable[_Union[Copies, _Mapping]]] = ..., remote_bots: _Optional[_Iterable[str]] = ...) -> None: ...
+    exact_only: bool
+    def __init__(self, groups: _Optional[_Iterable[_Union[Copies, _Mapping]]] = ..., remote_bots: _Optional[_Iterable[str]] = ..., exact_only: _Optional[bool] = ...) -> None: ...
 
 class ExtendDeadlineRequest(_message.Message):
-    __slots__ = ("team", "time", "reason")
+    __slots__ = ("team", "time", "reason", "assignment")
     TEAM_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     team: str
     time: str
     reason: Reason
-    def __init__(self, team: _Optional[str] = ..., time: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+    assignment: str
+    def __init__(self, team: _Optional[str] = ..., time: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., assignment: _Optional[str] = ...) -> None: ...
 
 class ExtendDeadlineResponse(_message.Message):
     __slots__ = ("deadline",)
@@ -952,7 +960,7 @@ class ExtendDeadlineResponse(_message.Message):
     def __init__(self, deadline: _Optional[str] = ...) -> None: ...
 
 class HistoryEntry(_message.Message):
-    __slots__ = ("at", "team", "action", "bot", "version", "late", "refused", "problem", "by_organiser", "by")
+    __slots__ = ("at", "team", "action", "bot", "version", "late", "refused", "problem", "by_organiser", "by", "assignment")
     AT_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
@@ -963,6 +971,7 @@ class HistoryEntry(_message.Message):
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     BY_ORGANISER_FIELD_NUMBER: _ClassVar[int]
     BY_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     at: str
     team: str
     action: str
@@ -973,7 +982,8 @@ class HistoryEntry(_message.Message):
     problem: str
     by_organiser: bool
     by: str
-    def __init__(self, at: _Optional[str] = ..., team: _Optional[str] = ..., action: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., late: _Optional[bool] = ..., refused: _Optional[bool] = ..., problem: _Optional[str] = ..., by_organiser: _Optional[bool] = ..., by: _Optional[str] = ...) -> None: ...
+    assignment: str
+    def __init__(self, at: _Optional[str] = ..., team: _Optional[str] = ..., action: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., late: _Optional[bool] = ..., refused: _Optional[bool] = ..., problem: _Optional[str] = ..., by_organiser: _Optional[bool] = ..., by: _Optional[str] = ..., assignment: _Optional[str] = ...) -> None: ...
 
 class ListHistoryRequest(_message.Message):
     __slots__ = ("team",)
@@ -1235,6 +1245,242 @@ class RemoveTeamResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
+class Assignment(_message.Message):
+    __slots__ = ("name", "due", "late_until", "late_penalty", "against", "hands", "scale", "released", "hand_ins")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    DUE_FIELD_NUMBER: _ClassVar[int]
+    LATE_UNTIL_FIELD_NUMBER: _ClassVar[int]
+    LATE_PENALTY_FIELD_NUMBER: _ClassVar[int]
+    AGAINST_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    RELEASED_FIELD_NUMBER: _ClassVar[int]
+    HAND_INS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    due: str
+    late_until: str
+    late_penalty: float
+    against: _containers.RepeatedScalarFieldContainer[str]
+    hands: int
+    scale: str
+    released: bool
+    hand_ins: _containers.RepeatedCompositeFieldContainer[HandIn]
+    def __init__(self, name: _Optional[str] = ..., due: _Optional[str] = ..., late_until: _Optional[str] = ..., late_penalty: _Optional[float] = ..., against: _Optional[_Iterable[str]] = ..., hands: _Optional[int] = ..., scale: _Optional[str] = ..., released: _Optional[bool] = ..., hand_ins: _Optional[_Iterable[_Union[HandIn, _Mapping]]] = ...) -> None: ...
+
+class HandIn(_message.Message):
+    __slots__ = ("team", "bot", "version", "at", "days_late", "due", "note")
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    AT_FIELD_NUMBER: _ClassVar[int]
+    DAYS_LATE_FIELD_NUMBER: _ClassVar[int]
+    DUE_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    team: str
+    bot: str
+    version: str
+    at: str
+    days_late: int
+    due: str
+    note: str
+    def __init__(self, team: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., at: _Optional[str] = ..., days_late: _Optional[int] = ..., due: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
+
+class SaveAssignmentRequest(_message.Message):
+    __slots__ = ("name", "is_change", "due", "late_until", "late_penalty", "against", "hands", "scale", "reason")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    IS_CHANGE_FIELD_NUMBER: _ClassVar[int]
+    DUE_FIELD_NUMBER: _ClassVar[int]
+    LATE_UNTIL_FIELD_NUMBER: _ClassVar[int]
+    LATE_PENALTY_FIELD_NUMBER: _ClassVar[int]
+    AGAINST_FIELD_NUMBER: _ClassVar[int]
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    is_change: bool
+    due: str
+    late_until: str
+    late_penalty: float
+    against: _containers.RepeatedCompositeFieldContainer[BotChoice]
+    hands: int
+    scale: str
+    reason: Reason
+    def __init__(self, name: _Optional[str] = ..., is_change: _Optional[bool] = ..., due: _Optional[str] = ..., late_until: _Optional[str] = ..., late_penalty: _Optional[float] = ..., against: _Optional[_Iterable[_Union[BotChoice, _Mapping]]] = ..., hands: _Optional[int] = ..., scale: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class SaveAssignmentResponse(_message.Message):
+    __slots__ = ("assignment",)
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    assignment: Assignment
+    def __init__(self, assignment: _Optional[_Union[Assignment, _Mapping]] = ...) -> None: ...
+
+class ListAssignmentsRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class ListAssignmentsResponse(_message.Message):
+    __slots__ = ("assignments",)
+    ASSIGNMENTS_FIELD_NUMBER: _ClassVar[int]
+    assignments: _containers.RepeatedCompositeFieldContainer[Assignment]
+    def __init__(self, assignments: _Optional[_Iterable[_Union[Assignment, _Mapping]]] = ...) -> None: ...
+
+class RunAssignmentRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RunAssignmentResponse(_message.Message):
+    __slots__ = ("runs",)
+    RUNS_FIELD_NUMBER: _ClassVar[int]
+    runs: _containers.RepeatedCompositeFieldContainer[StartTournamentResponse]
+    def __init__(self, runs: _Optional[_Iterable[_Union[StartTournamentResponse, _Mapping]]] = ...) -> None: ...
+
+class ReleaseAssignmentRequest(_message.Message):
+    __slots__ = ("name", "reason")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    reason: Reason
+    def __init__(self, name: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class ReleaseAssignmentResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class RegradeTeamRequest(_message.Message):
+    __slots__ = ("assignment", "team", "version", "reason")
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    assignment: str
+    team: str
+    version: str
+    reason: Reason
+    def __init__(self, assignment: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class RegradeTeamResponse(_message.Message):
+    __slots__ = ("runs",)
+    RUNS_FIELD_NUMBER: _ClassVar[int]
+    runs: _containers.RepeatedCompositeFieldContainer[StartTournamentResponse]
+    def __init__(self, runs: _Optional[_Iterable[_Union[StartTournamentResponse, _Mapping]]] = ...) -> None: ...
+
+class SetGradeRequest(_message.Message):
+    __slots__ = ("assignment", "team", "student", "grade", "reason")
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
+    GRADE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    assignment: str
+    team: str
+    student: str
+    grade: float
+    reason: Reason
+    def __init__(self, assignment: _Optional[str] = ..., team: _Optional[str] = ..., student: _Optional[str] = ..., grade: _Optional[float] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+
+class SetGradeResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Grade(_message.Message):
+    __slots__ = ("name", "email", "login", "team", "bot", "version", "score", "grade", "margin", "days_late", "note", "working")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    EMAIL_FIELD_NUMBER: _ClassVar[int]
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    GRADE_FIELD_NUMBER: _ClassVar[int]
+    MARGIN_FIELD_NUMBER: _ClassVar[int]
+    DAYS_LATE_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    WORKING_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    email: str
+    login: str
+    team: str
+    bot: str
+    version: str
+    score: float
+    grade: float
+    margin: float
+    days_late: int
+    note: str
+    working: str
+    def __init__(self, name: _Optional[str] = ..., email: _Optional[str] = ..., login: _Optional[str] = ..., team: _Optional[str] = ..., bot: _Optional[str] = ..., version: _Optional[str] = ..., score: _Optional[float] = ..., grade: _Optional[float] = ..., margin: _Optional[float] = ..., days_late: _Optional[int] = ..., note: _Optional[str] = ..., working: _Optional[str] = ...) -> None: ...
+
+class GetGradesRequest(_message.Message):
+    __slots__ = ("assignment", "file", "file_name", "into", "headings")
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    INTO_FIELD_NUMBER: _ClassVar[int]
+    HEADINGS_FIELD_NUMBER: _ClassVar[int]
+    assignment: str
+    file: _containers.RepeatedScalarFieldContainer[bytes]
+    file_name: str
+    into: str
+    headings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, assignment: _Optional[str] = ..., file: _Optional[_Iterable[bytes]] = ..., file_name: _Optional[str] = ..., into: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class GetGradesResponse(_message.Message):
+    __slots__ = ("grades", "file", "warnings")
+    GRADES_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    grades: _containers.RepeatedCompositeFieldContainer[Grade]
+    file: bytes
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, grades: _Optional[_Iterable[_Union[Grade, _Mapping]]] = ..., file: _Optional[bytes] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class GetFeedbackRequest(_message.Message):
+    __slots__ = ("assignment", "team")
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    assignment: str
+    team: str
+    def __init__(self, assignment: _Optional[str] = ..., team: _Optional[str] = ...) -> None: ...
+
+class FaultReport(_message.Message):
+    __slots__ = ("fault", "match", "traceback")
+    FAULT_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    TRACEBACK_FIELD_NUMBER: _ClassVar[int]
+    fault: Fault
+    match: str
+    traceback: str
+    def __init__(self, fault: _Optional[_Union[Fault, _Mapping]] = ..., match: _Optional[str] = ..., traceback: _Optional[str] = ...) -> None: ...
+
+class Mistake(_message.Message):
+    __slots__ = ("match", "hand", "trick", "play", "description")
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    HAND_FIELD_NUMBER: _ClassVar[int]
+    TRICK_FIELD_NUMBER: _ClassVar[int]
+    PLAY_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    match: str
+    hand: int
+    trick: int
+    play: int
+    description: str
+    def __init__(self, match: _Optional[str] = ..., hand: _Optional[int] = ..., trick: _Optional[int] = ..., play: _Optional[int] = ..., description: _Optional[str] = ...) -> None: ...
+
+class GetFeedbackResponse(_message.Message):
+    __slots__ = ("grade", "matches", "faults", "mistakes")
+    GRADE_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    FAULTS_FIELD_NUMBER: _ClassVar[int]
+    MISTAKES_FIELD_NUMBER: _ClassVar[int]
+    grade: Grade
+    matches: _containers.RepeatedCompositeFieldContainer[Match]
+    faults: _containers.RepeatedCompositeFieldContainer[FaultReport]
+    mistakes: _containers.RepeatedCompositeFieldContainer[Mistake]
+    def __init__(self, grade: _Optional[_Union[Grade, _Mapping]] = ..., matches: _Optional[_Iterable[_Union[Match, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[FaultReport, _Mapping]]] = ..., mistakes: _Optional[_Iterable[_Union[Mistake, _Mapping]]] = ...) -> None: ...
+
 class Entrant(_message.Message):
     __slots__ = ("name", "team", "version", "kind", "online", "marked")
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -1252,7 +1498,7 @@ class Entrant(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ..., marked: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
-    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late", "reason", "problem")
+    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late", "reason", "problem", "assignment", "sent_at", "is_stamped")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
@@ -1261,6 +1507,9 @@ class SubmitBotRequest(_message.Message):
     LATE_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    SENT_AT_FIELD_NUMBER: _ClassVar[int]
+    IS_STAMPED_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     chunk: bytes
@@ -1269,23 +1518,30 @@ class SubmitBotRequest(_message.Message):
     late: bool
     reason: Reason
     problem: str
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., problem: _Optional[str] = ...) -> None: ...
+    assignment: str
+    sent_at: str
+    is_stamped: bool
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., problem: _Optional[str] = ..., assignment: _Optional[str] = ..., sent_at: _Optional[str] = ..., is_stamped: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
-    __slots__ = ("bot", "is_new", "problem", "log", "warnings", "fault")
+    __slots__ = ("bot", "is_new", "problem", "log", "warnings", "fault", "assignment", "days_late")
     BOT_FIELD_NUMBER: _ClassVar[int]
     IS_NEW_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     LOG_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     FAULT_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    DAYS_LATE_FIELD_NUMBER: _ClassVar[int]
     bot: Entrant
     is_new: bool
     problem: str
     log: str
     warnings: _containers.RepeatedScalarFieldContainer[str]
     fault: Fault
-    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., fault: _Optional[_Union[Fault, _Mapping]] = ...) -> None: ...
+    assignment: str
+    days_late: int
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., is_new: _Optional[bool] = ..., problem: _Optional[str] = ..., log: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., fault: _Optional[_Union[Fault, _Mapping]] = ..., assignment: _Optional[str] = ..., days_late: _Optional[int] = ...) -> None: ...
 
 class EnterBuiltInRequest(_message.Message):
     __slots__ = ("name",)

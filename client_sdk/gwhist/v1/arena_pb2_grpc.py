@@ -115,6 +115,46 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.GetMarksRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.GetMarksResponse.FromString,
                 _registered_method=True)
+        self.SaveAssignment = channel.unary_unary(
+                '/gwhist.v1.ArenaService/SaveAssignment',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.SaveAssignmentRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.SaveAssignmentResponse.FromString,
+                _registered_method=True)
+        self.ListAssignments = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ListAssignments',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsResponse.FromString,
+                _registered_method=True)
+        self.RunAssignment = channel.unary_unary(
+                '/gwhist.v1.ArenaService/RunAssignment',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.RunAssignmentRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.RunAssignmentResponse.FromString,
+                _registered_method=True)
+        self.ReleaseAssignment = channel.unary_unary(
+                '/gwhist.v1.ArenaService/ReleaseAssignment',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.ReleaseAssignmentRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.ReleaseAssignmentResponse.FromString,
+                _registered_method=True)
+        self.RegradeTeam = channel.unary_unary(
+                '/gwhist.v1.ArenaService/RegradeTeam',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.RegradeTeamRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.RegradeTeamResponse.FromString,
+                _registered_method=True)
+        self.SetGrade = channel.unary_unary(
+                '/gwhist.v1.ArenaService/SetGrade',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.SetGradeRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.SetGradeResponse.FromString,
+                _registered_method=True)
+        self.GetGrades = channel.stream_unary(
+                '/gwhist.v1.ArenaService/GetGrades',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.GetGradesRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.GetGradesResponse.FromString,
+                _registered_method=True)
+        self.GetFeedback = channel.unary_unary(
+                '/gwhist.v1.ArenaService/GetFeedback',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.GetFeedbackRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.GetFeedbackResponse.FromString,
+                _registered_method=True)
         self.ListCopies = channel.unary_unary(
                 '/gwhist.v1.ArenaService/ListCopies',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.ListCopiesRequest.SerializeToString,
@@ -391,8 +431,64 @@ class ArenaServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SaveAssignment(self, request, context):
+        """Organiser. Adds an assignment, or changes one that is not released.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAssignments(self, request, context):
+        """Team or staff. By due time, each with the hand-ins that the caller may see.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RunAssignment(self, request, context):
+        """Organiser. Plays the hand-ins that have no result yet, in hidden tournaments.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReleaseAssignment(self, request, context):
+        """Organiser. Freezes its grades, and shows each student their own, with their matches.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RegradeTeam(self, request, context):
+        """Organiser. Plays one team again. Its grade changes when that is over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetGrade(self, request, context):
+        """Organiser. Sets a team's or a student's grade by hand.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetGrades(self, request_iterator, context):
+        """Staff, or after the release a student or a team for its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetFeedback(self, request, context):
+        """The same. One team's matches, faults and costliest mistakes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListCopies(self, request, context):
-        """Organiser or staff. The files that teams' current bots share with each other, or with gwhist.
+        """Organiser or staff. The code that teams share with each other, or with gwhist.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -693,6 +789,46 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.GetMarks,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.GetMarksRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.GetMarksResponse.SerializeToString,
+            ),
+            'SaveAssignment': grpc.unary_unary_rpc_method_handler(
+                    servicer.SaveAssignment,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.SaveAssignmentRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.SaveAssignmentResponse.SerializeToString,
+            ),
+            'ListAssignments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAssignments,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsResponse.SerializeToString,
+            ),
+            'RunAssignment': grpc.unary_unary_rpc_method_handler(
+                    servicer.RunAssignment,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.RunAssignmentRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.RunAssignmentResponse.SerializeToString,
+            ),
+            'ReleaseAssignment': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReleaseAssignment,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.ReleaseAssignmentRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.ReleaseAssignmentResponse.SerializeToString,
+            ),
+            'RegradeTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.RegradeTeam,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.RegradeTeamRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.RegradeTeamResponse.SerializeToString,
+            ),
+            'SetGrade': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetGrade,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.SetGradeRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.SetGradeResponse.SerializeToString,
+            ),
+            'GetGrades': grpc.stream_unary_rpc_method_handler(
+                    servicer.GetGrades,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.GetGradesRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.GetGradesResponse.SerializeToString,
+            ),
+            'GetFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetFeedback,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.GetFeedbackRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.GetFeedbackResponse.SerializeToString,
             ),
             'ListCopies': grpc.unary_unary_rpc_method_handler(
                     servicer.ListCopies,
@@ -1283,6 +1419,222 @@ class ArenaService:
             '/gwhist.v1.ArenaService/GetMarks',
             gwhist_dot_v1_dot_arena__pb2.GetMarksRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.GetMarksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SaveAssignment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/SaveAssignment',
+            gwhist_dot_v1_dot_arena__pb2.SaveAssignmentRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.SaveAssignmentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAssignments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ListAssignments',
+            gwhist_dot_v1_dot_arena__pb2.ListAssignmentsRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ListAssignmentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RunAssignment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/RunAssignment',
+            gwhist_dot_v1_dot_arena__pb2.RunAssignmentRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.RunAssignmentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReleaseAssignment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/ReleaseAssignment',
+            gwhist_dot_v1_dot_arena__pb2.ReleaseAssignmentRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.ReleaseAssignmentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RegradeTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/RegradeTeam',
+            gwhist_dot_v1_dot_arena__pb2.RegradeTeamRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.RegradeTeamResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetGrade(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/SetGrade',
+            gwhist_dot_v1_dot_arena__pb2.SetGradeRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.SetGradeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetGrades(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/gwhist.v1.ArenaService/GetGrades',
+            gwhist_dot_v1_dot_arena__pb2.GetGradesRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.GetGradesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/GetFeedback',
+            gwhist_dot_v1_dot_arena__pb2.GetFeedbackRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.GetFeedbackResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -65,8 +65,24 @@ class ArenaServiceStub:
     """Organiser. Adds a roster's teams, and adds or moves their members. All or nothing."""
     GetMarks: _grpc.StreamUnaryMultiCallable[_arena_pb2.GetMarksRequest, _arena_pb2.GetMarksResponse]
     """Organiser or staff. Each student's result in a tournament."""
+    SaveAssignment: _grpc.UnaryUnaryMultiCallable[_arena_pb2.SaveAssignmentRequest, _arena_pb2.SaveAssignmentResponse]
+    """Organiser. Adds an assignment, or changes one that is not released."""
+    ListAssignments: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListAssignmentsRequest, _arena_pb2.ListAssignmentsResponse]
+    """Team or staff. By due time, each with the hand-ins that the caller may see."""
+    RunAssignment: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RunAssignmentRequest, _arena_pb2.RunAssignmentResponse]
+    """Organiser. Plays the hand-ins that have no result yet, in hidden tournaments."""
+    ReleaseAssignment: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ReleaseAssignmentRequest, _arena_pb2.ReleaseAssignmentResponse]
+    """Organiser. Freezes its grades, and shows each student their own, with their matches."""
+    RegradeTeam: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RegradeTeamRequest, _arena_pb2.RegradeTeamResponse]
+    """Organiser. Plays one team again. Its grade changes when that is over."""
+    SetGrade: _grpc.UnaryUnaryMultiCallable[_arena_pb2.SetGradeRequest, _arena_pb2.SetGradeResponse]
+    """Organiser. Sets a team's or a student's grade by hand."""
+    GetGrades: _grpc.StreamUnaryMultiCallable[_arena_pb2.GetGradesRequest, _arena_pb2.GetGradesResponse]
+    """Staff, or after the release a student or a team for its own."""
+    GetFeedback: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetFeedbackRequest, _arena_pb2.GetFeedbackResponse]
+    """The same. One team's matches, faults and costliest mistakes."""
     ListCopies: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListCopiesRequest, _arena_pb2.ListCopiesResponse]
-    """Organiser or staff. The files that teams' current bots share with each other, or with gwhist."""
+    """Organiser or staff. The code that teams share with each other, or with gwhist."""
     ExtendDeadline: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ExtendDeadlineRequest, _arena_pb2.ExtendDeadlineResponse]
     """Tutor. Gives one team a deadline of its own."""
     ListHistory: _grpc.UnaryStreamMultiCallable[_arena_pb2.ListHistoryRequest, _arena_pb2.ListHistoryResponse]
@@ -271,12 +287,76 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         """Organiser or staff. Each student's result in a tournament."""
 
     @_abc_1.abstractmethod
+    def SaveAssignment(
+        self,
+        request: _arena_pb2.SaveAssignmentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.SaveAssignmentResponse:
+        """Organiser. Adds an assignment, or changes one that is not released."""
+
+    @_abc_1.abstractmethod
+    def ListAssignments(
+        self,
+        request: _arena_pb2.ListAssignmentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ListAssignmentsResponse:
+        """Team or staff. By due time, each with the hand-ins that the caller may see."""
+
+    @_abc_1.abstractmethod
+    def RunAssignment(
+        self,
+        request: _arena_pb2.RunAssignmentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.RunAssignmentResponse:
+        """Organiser. Plays the hand-ins that have no result yet, in hidden tournaments."""
+
+    @_abc_1.abstractmethod
+    def ReleaseAssignment(
+        self,
+        request: _arena_pb2.ReleaseAssignmentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.ReleaseAssignmentResponse:
+        """Organiser. Freezes its grades, and shows each student their own, with their matches."""
+
+    @_abc_1.abstractmethod
+    def RegradeTeam(
+        self,
+        request: _arena_pb2.RegradeTeamRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.RegradeTeamResponse:
+        """Organiser. Plays one team again. Its grade changes when that is over."""
+
+    @_abc_1.abstractmethod
+    def SetGrade(
+        self,
+        request: _arena_pb2.SetGradeRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.SetGradeResponse:
+        """Organiser. Sets a team's or a student's grade by hand."""
+
+    @_abc_1.abstractmethod
+    def GetGrades(
+        self,
+        request_iterator: _abc.Iterator[_arena_pb2.GetGradesRequest],
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.GetGradesResponse:
+        """Staff, or after the release a student or a team for its own."""
+
+    @_abc_1.abstractmethod
+    def GetFeedback(
+        self,
+        request: _arena_pb2.GetFeedbackRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.GetFeedbackResponse:
+        """The same. One team's matches, faults and costliest mistakes."""
+
+    @_abc_1.abstractmethod
     def ListCopies(
         self,
         request: _arena_pb2.ListCopiesRequest,
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.ListCopiesResponse:
-        """Organiser or staff. The files that teams' current bots share with each other, or with gwhist."""
+        """Organiser or staff. The code that teams share with each other, or with gwhist."""
 
     @_abc_1.abstractmethod
     def ExtendDeadline(

@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 
 import gwhist
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.api import tokens
 from gwhist_server.api.use_case import log_entry, message_from, rpc
-from gwhist_server.arena import lookup, tokens
+from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound

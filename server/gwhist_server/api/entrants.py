@@ -9,6 +9,7 @@ from gwhist_server.api.use_case import message_from, rpc
 from gwhist_server.arena import entrants, field, lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
+from gwhist_server.grading.hand_ins import with_assignment
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Status, Version
@@ -81,6 +82,7 @@ def roll_back_bot(
         version = _submitted(versions, request.version or earlier[-1].label)
         name = bots.get(db, version.bot_id).name
         entrants.check_name(arena, db, caller, name, version.team_id)
+        entry = with_assignment(db, entry._replace(team_id=version.team_id))
         entrants.note_done(db, caller, entry, version)
         version = entrants.enter(db, version)
     log.info("%s is back at version %s", version.name, version.label)

@@ -16,9 +16,11 @@ from gwhist_server.course.marks import Marks
 from gwhist_server.course.roster import read_roster
 from gwhist_server.course.sheets import joined, with_columns
 from gwhist_server.files.csv_writer import csv_text
+from gwhist_server.grading.hand_ins import assignment_named, hand_ins
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.tournament import State
-from gwhist_server.store import bots, bundles, history, students, tournaments
+from gwhist_server.model.version import with_distinct_names
+from gwhist_server.store import assignments, bots, bundles, history, students, tournaments
 
 
 @rpc(Role.STAFF)
@@ -34,7 +36,7 @@ def _marks(arena: Arena, caller: Caller, request: pb.GetMarksRequest) -> pb.GetM
         tournament = lookup.tournament(db, caller, request.tournament)
         owners = {bot.name: bot.team_id for bot in tournaments.field_of(db, tournament.id)}
         people, last = (
-            students.enrolled(db, tournament.id),
+            students.enrolled(db, tournament_id=tournament.id),
             history.last_submissions(db, tournament.created_at),
         )
         absences = {team_id: "withdrew" for team_id, entry in last.items() if entry.version}
@@ -74,11 +76,21 @@ def list_copies(
     arena: Arena, caller: Caller, request: pb.ListCopiesRequest
 ) -> pb.ListCopiesResponse:
     with arena.database.read() as db:
-        entered = [bot for bot in bots.entrants(db) if bot.team_id]
+        entered = [] if request.assignment else [bot for bot in bots.entrants(db) if bot.team_id]
+        ids = set() if request.assignment else tournaments.entered_version_ids(db)
+        chosen = (
+            [assignment_named(db, request.assignment)]
+            if request.assignment
+            else assignments.every(db)
+        )
+        ids |= {h.version.id for a in chosen for h in hand_ins(db, a).values() if h.version}
+        versions = list(bots.by_id(db, ids | {bot.id for bot in entered}).values())
     copies = Copies()
-    for bot in (bot for bot in entered if bot.bundle):
+    for bot in (bot for bot in with_distinct_names(versions) if bot.bundle and bot.team_id):
         with tempfile.TemporaryFile(dir=arena.folder.path) as archive:
             archive.writelines(bundles.chunks(arena.database, bot.bundle))
             copies.add(bot.team, bot.name, archive)
     remote = [bot.name for bot in entered if bot.is_remote]
-    return pb.ListCopiesResponse(groups=copies.groups(), remote_bots=remote)
+    return pb.ListCopiesResponse(
+        groups=copies.groups(), remote_bots=remote, exact_only=not copies.has_library
+    )

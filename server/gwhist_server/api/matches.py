@@ -86,12 +86,14 @@ def list_matches(
         before_id, wanted = page[-1].id, wanted - len(page)
 
 
-@rpc(Role.SPECTATOR)
+@rpc(Role.SPECTATOR | Role.TEAM | Role.STUDENT)
 def get_record(
     arena: Arena, caller: Caller, request: pb.GetRecordRequest
 ) -> Iterator[pb.GetRecordResponse]:
     with arena.database.read() as db:
         match = lookup.match(db, caller, request.match)
+        if not (caller.sees_results or lookup.is_released_to(db, caller, match)):
+            caller.require(Role.SPECTATOR)
         end = request.first_hand + request.limit if request.HasField("limit") else None
         format, key, hands = matches.cards_of(db, match.id, end)
         luck = matches.luck_of(db, match.id) if hands else None

@@ -59,12 +59,12 @@ async def start_tournament(
         with arena.rescheduling:
             tournament = _create(arena, caller, request, draft)
             arena.tasks.run_from_thread(schedule_each(arena, [tournament]))
-        return _with_estimate(arena, tournament)
+        return with_estimate(arena, tournament)
 
     return await asyncio.get_running_loop().run_in_executor(arena.threads, start)
 
 
-def _with_estimate(arena: Arena, tournament: Tournament) -> pb.StartTournamentResponse:
+def with_estimate(arena: Arena, tournament: Tournament) -> pb.StartTournamentResponse:
     format, slots = tournament.format, max(1, arena.executor.slots)
     hands, pace_s = format.hands or 2 * (format.first_to or 0), 0.0
     with suppress(Outage), arena.database.read() as db:  # It has started, whatever happens now.

@@ -7,13 +7,15 @@ from itertools import count
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
+from gwhist_server.api import tokens
 from gwhist_server.api.use_case import log_entry, merged, rpc
-from gwhist_server.arena import lookup, tokens
+from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.course.import_report import import_notes, rows_with_tokens
 from gwhist_server.course.roster import read_roster
 from gwhist_server.files.csv_writer import csv_text
+from gwhist_server.grading.hand_ins import before_teams_change
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Directory, Member, unique_names
@@ -54,6 +56,7 @@ def _import(arena: Arena, request: pb.ImportRosterRequest) -> pb.ImportRosterRes
     if len(request.entries) > MAX_ROSTER_ROWS:
         raise BadInput(f"a roster can have at most {MAX_ROSTER_ROWS:,} students")
     with arena.database.write() as db:
+        before_teams_change(db)
         response = (work := _Import(db, request)).run()
         if request.dry_run:
             db.rollback()
@@ -68,6 +71,7 @@ def drop_student(
 ) -> pb.DropStudentResponse:
     with arena.database.write() as db:
         student = lookup.student(db, request.student)
+        before_teams_change(db)
         _drop(db, student.id)
         corrections.add(db, log_entry(caller, request.reason, "drop", member_id=student.id))
         team = teams.get(db, student.team_id) if student.team_id else None

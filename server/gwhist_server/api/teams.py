@@ -11,12 +11,22 @@ from gwhist_server.api.use_case import log_entry, message_from, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
+from gwhist_server.grading.hand_ins import assignment_named, before_teams_change
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.names import SimilarNames, check_team_name
 from gwhist_server.model.text import quoted
 from gwhist_server.model.times import parse_time, stored_time, utc
 from gwhist_server.model.version import Version
-from gwhist_server.store import bots, corrections, erasure, history, students, teams, tournaments
+from gwhist_server.store import (
+    assignments,
+    bots,
+    corrections,
+    erasure,
+    history,
+    students,
+    teams,
+    tournaments,
+)
 from gwhist_server.store.teams import Team
 
 MAX_TEAMS_AT_ONCE = 10_000
@@ -89,18 +99,23 @@ def extend_deadline(
     arena: Arena, caller: Caller, request: pb.ExtendDeadlineRequest
 ) -> pb.ExtendDeadlineResponse:
     extension = request.time and stored_time(parse_time(request.time, "the extension"))
-    deadline = arena.settings.deadline_with(extension)
-    if extension and deadline and deadline == arena.settings.deadline_with(""):
-        raise BadInput(f"that is no extension: everyone has until {utc(stored_time(deadline))} UTC")
     with arena.database.write() as db:
         team = lookup.team(db, request.team)
-        teams.change(db, team.id, extension=extension)
-        until = f"until {utc(extension)} UTC" if extension else "no extension"
-        corrections.add(
-            db, log_entry(caller, request.reason, "extend", team_id=team.id, subject=until)
-        )
-    log.info("Team %s has %s", team.name, f"until {extension}" if extension else "no extension")
-    return pb.ExtendDeadlineResponse(deadline=stored_time(deadline) if deadline else "")
+        subject = f"until {utc(extension)} UTC" if extension else "no extension"
+        if request.assignment:
+            assignment = assignment_named(db, request.assignment)
+            common, subject = assignment.due, f"{assignment.name}: {subject}"
+            assignments.set_terms(db, assignment.id, team.id, extension=extension)
+        else:
+            deadline = arena.settings.deadline_with("")
+            common = stored_time(deadline) if deadline else ""
+            teams.change(db, team.id, extension=extension)
+        if extension and extension <= common:
+            raise BadInput(f"that is no extension: everyone has until {utc(common)} UTC")
+        entry = log_entry(caller, request.reason, "extend", team_id=team.id, subject=subject)
+        corrections.add(db, entry)
+    log.info("Team %s has %s", team.name, subject)
+    return pb.ExtendDeadlineResponse(deadline=common and (extension or common))
 
 
 @rpc(Role.ORGANISER)
@@ -113,8 +128,11 @@ def remove_team(
         raise BadInput("is for a purge", "give {purge} too", field="removed_only")
     with arena.database.write() as db:
         found = _to_purge(db, request) if request.purge else [lookup.team(db, request.name)]
+        before_teams_change(db)
         for team in found:
             teams.change(db, team.id, name_key=None, token_hash=None)
+            for student in students.of_team(db, team.id):
+                students.change(db, student.id, token_hash=None)
             for bot in bots.owned_by(db, team.id):
                 bots.withdraw(db, bot.id)
         versions = [version for team in found for version in erasure.versions_to_erase(db, team.id)]

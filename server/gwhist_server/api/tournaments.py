@@ -101,6 +101,9 @@ def reveal_tournament(
             tournament = lookup.tournament(db, caller, request.id)
             if not tournament.hidden:
                 raise ArenaError(f"tournament {tournament.id} is not hidden")
+            if tournament.assignment_id:
+                problem = f"tournament {tournament.id} is an assignment's, and stays hidden"
+                raise ArenaError(problem, "{ReleaseAssignment} shows each team its own matches")
             field = tournaments.field_of(db, tournament.id)
             newer = (v for v in field if (bots.get(db, v.bot_id).current_version_id or 0) < v.id)
             make_guests_current(db, newer)

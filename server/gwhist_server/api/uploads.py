@@ -20,15 +20,16 @@ from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.field import require_sandbox
 from gwhist_server.arena.inbox import Submission
-from gwhist_server.arena.tokens import team_acted_for
 from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, Outage, OverLimit
 from gwhist_server.model.limits import MAX_UPLOAD_S, MB, UPLOAD_IS_KEPT
 from gwhist_server.model.names import script_name, slug
 from gwhist_server.model.text import one_line
+from gwhist_server.model.times import now, parse_time, stored_time
 from gwhist_server.referee.clock import pace_warning
 from gwhist_server.store import bundles
+from gwhist_server.store.students import team_acted_for
 
 GRACE_S = 120
 """How long after the deadline an upload that began in time may end."""
@@ -40,6 +41,8 @@ async def submit_bot(
 ) -> pb.SubmitBotResponse:
     first = await anext(requests, pb.SubmitBotRequest())
     saved = PureWindowsPath(first.file_name[-255:])
+    if (first.sent_at or first.is_stamped) and not caller.acts_for_teams:
+        raise Forbidden("only the organiser or a tutor may say when it was sent")
     act = log_entry(caller, first.reason, "hand_in")
     submission = Submission(
         caller,
@@ -49,6 +52,9 @@ async def submit_bot(
         first.file_name and slug(saved.stem) + saved.suffix,
         script_name(first.script_name or first.file_name),
         first.late,
+        first.assignment[:200],
+        first.sent_at and min(stored_time(parse_time(first.sent_at, "sent_at")), now()),
+        first.is_stamped,
         act.reason,
         act.by,
     )
@@ -62,8 +68,9 @@ async def submit_bot(
     except BaseException as error:
         caller.log_refusal("a submission", str(error) or "the upload was broken off")
         raise
-    version, trial = await arena.tasks.run(submissions.decide(arena, submission), UPLOAD_IS_KEPT)
-    response = pb.SubmitBotResponse(log=trial.logs[0] if trial else "")
+    decision = await arena.tasks.run(submissions.decide(arena, submission), UPLOAD_IS_KEPT)
+    version, trial = decision.version, decision.trial
+    response = message_from(pb.SubmitBotResponse, decision, log=trial.logs[0] if trial else "")
     if version:
         response.bot.CopyFrom(pack_entrant(arena, version))
         response.is_new = trial is not None
@@ -86,7 +93,7 @@ async def _receive_submission(
         if submission.file.suffix.lower() not in (".py", ".zip"):
             raise BadInput("choose a .py file, or a .zip of your bot's folder")
         if submission.name or not submission.file_name:
-            submissions.owner_of(db, arena, submission)
+            submissions.entry_for(db, submission, submissions.owner_of(db, arena, submission))
         arena.quotas.uploads.spend(caller.team_id)
         submission.folder.mkdir(mode=0o700, parents=True)
 

@@ -14,19 +14,19 @@ from gwhist_server.arena.access import Caller, new_token, token_hash
 from gwhist_server.arena.boards import Boards
 from gwhist_server.arena.folder import DataFolder
 from gwhist_server.arena.inbox import Inbox
-from gwhist_server.arena.metrics import Metrics
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import Quotas
 from gwhist_server.arena.settings import Audience, LiveSettings, Settings
-from gwhist_server.arena.tokens import team_acted_for
 from gwhist_server.concurrency.tasks import Supervisor
 from gwhist_server.execution.executor import Executor
 from gwhist_server.hosting.cache import BundleCache
 from gwhist_server.hosting.host import Host
 from gwhist_server.model.errors import Unauthenticated
+from gwhist_server.scheduling.metrics import Metrics
 from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store import accounts, state, students
 from gwhist_server.store.database import Database
+from gwhist_server.store.students import team_acted_for
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,9 @@ class Submission:
     """Set if the file is as its author saved it, and not packed by a command."""
     script_name: str = ""
     late: bool = False
+    assignment: str = ""
+    sent_at: str = ""
+    is_stamped: bool = False
     reason: str = ""
     by: str = ""
     """These two are for the log, if it is for a team that the caller is not in."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from gwhist_server.arena.access import Caller
+from gwhist_server.grading.hand_ins import team_of
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.match import Result
 from gwhist_server.model.member import Directory, Member
@@ -13,7 +14,7 @@ from gwhist_server.model.names import check_team_name
 from gwhist_server.model.text import quoted
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Version
-from gwhist_server.store import bots, matches, students, teams, tournaments
+from gwhist_server.store import assignments, bots, matches, students, teams, tournaments
 from gwhist_server.store.students import Student
 from gwhist_server.store.teams import Team
 
@@ -70,9 +71,20 @@ def labelled(among: Sequence[Version], label: str) -> Version:
 
 def match(db: Connection, caller: Caller, match_id: str) -> Result:
     found = matches.get(db, number(match_id))
-    if found and (caller.reads_all or not found.is_hidden):
+    if found and (caller.reads_all or not found.is_hidden or is_released_to(db, caller, found)):
         return found
     raise NotFound(f"there is no finished match {quoted(match_id)}", "{ListMatches} lists them")
+
+
+def is_released_to(db: Connection, caller: Caller, match: Result) -> bool:
+    """It is one that the caller's own grade rests on."""
+    played_in = tournaments.get(db, match.tournament_id or 0)
+    if not (played_in and played_in.assignment_id):
+        return False
+    assignment = assignments.get(db, played_in.assignment_id)
+    team_id = team_of(db, assignment, caller.student_id, caller.team_id)
+    owners = {version.team_id for version in bots.by_id(db, match.version_ids).values()}
+    return assignment.is_released and team_id is not None and team_id in owners
 
 
 def tournament(db: Connection, caller: Caller, tournament_id: str) -> Tournament:
@@ -92,8 +104,8 @@ def tournament_or_latest(db: Connection, caller: Caller, tournament_id: str) -> 
     raise NotFound("there has been no tournament yet", "start one with {StartTournament}")
 
 
-def student(db: Connection, typed: str) -> Student:
-    known = {student.id: student for student in students.every(db)}
+def student(db: Connection, typed: str, *, with_dropped: bool = False) -> Student:
+    known = {student.id: student for student in students.every(db, with_dropped=with_dropped)}
     directory, text = Directory((n, known[n].member) for n in known), typed.strip()[:320]
     found = directory.find(Member(ids=(text,))) or directory.find(Member(text))
     if len(found) > 1:

@@ -5,6 +5,7 @@ import asyncio
 from sqlalchemy import Connection
 
 from gwhist_server.arena.boards import tally_of
+from gwhist_server.grading.results import finish_regrades
 from gwhist_server.model.match import Match
 from gwhist_server.model.record import Record
 from gwhist_server.pairing.tally import Tally
@@ -23,13 +24,18 @@ class SchedulerStore:
         await self._database.run(tally_of, tournament_id, tally)
 
     async def finish(self, tournament_id: int) -> None:
-        await self._database.run(tournaments.finish, tournament_id, write=True)
+        await self._database.run(_finish, tournament_id, write=True)
 
     async def is_entered(self, version_id: int) -> bool:
         return (await self._database.run(bots.version, version_id)).is_entered
 
     async def check(self) -> None:
         await asyncio.to_thread(self._database.check)
+
+
+def _finish(db: Connection, tournament_id: int) -> None:
+    tournaments.finish(db, tournament_id)
+    finish_regrades(db, tournament_id)
 
 
 def _save(db: Connection, match: Match, record: Record) -> int | None:

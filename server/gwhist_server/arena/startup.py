@@ -14,7 +14,6 @@ from gwhist_server.arena.boards import Boards
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.folder import DataFolder, login_file
 from gwhist_server.arena.inbox import Inbox
-from gwhist_server.arena.metrics import Metrics
 from gwhist_server.arena.play_lock import PlayLock
 from gwhist_server.arena.quotas import TRIALS_AT_ONCE, Quotas
 from gwhist_server.arena.rating_process import RatingProcess, rate_here
@@ -32,6 +31,7 @@ from gwhist_server.hosting.host import Host
 from gwhist_server.hosting.launch import BACKGROUND
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.scheduling.attempts import RemoteLimits
+from gwhist_server.scheduling.metrics import Metrics
 from gwhist_server.scheduling.scheduler import Scheduler
 from gwhist_server.store import bundles
 from gwhist_server.store.database import Database

@@ -17,14 +17,16 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.arena.inbox import Submission
 from gwhist_server.arena.trial import can_play_trials, play_trial
 from gwhist_server.concurrency.tasks import finish_in_thread
+from gwhist_server.grading.hand_ins import with_assignment
 from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, OverLimit, outage_in
 from gwhist_server.model.limits import MB
 from gwhist_server.model.record import FAULT_WORDS, Record
+from gwhist_server.model.text import one_line
 from gwhist_server.model.version import LABEL_LENGTH, Source, Version
 from gwhist_server.scheduling.attempts import MAX_FAILURES
 from gwhist_server.scheduling.outages import RETRY_S
-from gwhist_server.store import bots, bundles, corrections, history, tournaments
+from gwhist_server.store import assignments, bots, bundles, corrections, history, teams, tournaments
 from gwhist_server.store.corrections import Correction
 from gwhist_server.store.history import Entry
 
@@ -36,6 +38,8 @@ class Decision(NamedTuple):
     """None if it failed its trial."""
     trial: Record | None
     """None if the same files have passed before."""
+    assignment: str = ""
+    days_late: int = 0
 
 
 async def resume_submissions(arena: Arena) -> None:
@@ -74,8 +78,21 @@ async def decide(arena: Arena, submission: Submission) -> Decision:
 async def note_refused(
     arena: Arena, submission: Submission, error: ArenaError, log: str = ""
 ) -> None:
-    details = submission.caller, _entry(submission), error, submission.team, log
+    def entry(db: Connection) -> Entry:
+        team = submission.caller.acts_for_teams and teams.named(db, one_line(submission.team))
+        return entry_for(db, submission, team.id if team else submission.caller.team_id)
+
+    refused = _entry(submission)
+    with suppress(ArenaError):
+        refused = await arena.database.run(entry)
+    details = submission.caller, refused, error, submission.team, log
     await finish_in_thread(entrants.note_refused, arena, *details)
+
+
+def entry_for(db: Connection, submission: Submission, owner: int | None) -> Entry:
+    """For the history, with the assignment that it counts for. Raises if that one is closed."""
+    entry = _entry(submission)._replace(team_id=owner, sent_at=submission.sent_at)
+    return with_assignment(db, entry, submission.assignment, is_stamped=submission.is_stamped)
 
 
 def _entry(submission: Submission) -> Entry:
@@ -121,13 +138,13 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
                 problem = f"{name} {FAULT_WORDS[fault.kind]} in its trial ({fault.detail})"
                 await note_refused(arena, submission, BadInput(problem), trial.logs[0])
                 return Decision(None, trial)
-        version = await arena.database.run(_enter, arena, submission, digest, archive, write=True)
+        decision = await arena.database.run(_enter, arena, submission, digest, archive, write=True)
     finally:
         with suppress(ArenaError):
             digests = {digest, *(version.bundle for version in known)}
             await arena.cache.evict(digests - await arena.database.run(_bundles_in_use))
-    log.info("%s is now version %s", version.name, version.label)
-    return Decision(version, trial)
+    log.info("%s is now version %s", name, digest[:LABEL_LENGTH])
+    return decision._replace(trial=trial)
 
 
 def _validate(
@@ -143,7 +160,7 @@ def _validate(
 
 def _enter(
     db: Connection, arena: Arena, submission: Submission, digest: str, archive: IO[bytes]
-) -> Version:
+) -> Decision:
     caller, name, label = submission.caller, submission.name, digest[:LABEL_LENGTH]
     owner = owner_of(db, arena, submission)
     bundles.save(db, digest, archive)
@@ -160,13 +177,18 @@ def _enter(
     if caller.team_id and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB:
         problem = f"a team's versions may take {max_mb:,} MB in all, and this one passes that"
         raise OverLimit(problem, "ask the organiser to raise storage_mb")
-    entry = _entry(submission)
+    entry, days_late = entry_for(db, submission, owner), 0
+    if entry.assignment_id and owner:
+        extension = assignments.terms(db, entry.assignment_id)[owner].extension
+        days_late = (
+            assignments.get(db, entry.assignment_id).extended(extension).days_late(entry.sent_at)
+        )
     entrants.note_done(db, caller, entry, version)
     if caller.acts_for_teams and owner:
         act = Correction(entry.at, submission.by or "organiser", "hand_in", submission.reason)
         corrections.add(db, act._replace(team_id=owner, subject=f"version {version.label}"))
     # As for the deadline, it dates from when its upload began.
-    return entrants.enter(db, version, entry.at)
+    return Decision(entrants.enter(db, version, entry.at), None, entry.assignment, days_late)
 
 
 def _sees_built_ins(arena: Arena, owner: int | None) -> bool:

@@ -33,6 +33,7 @@ _COMMANDS = {
         "results.tournaments": "ratings standings watch tournaments",
         "team.entrants": "bots",
         "results.matches": "matches replay logs export",
+        "results.grades": "grades feedback",
         "results.verify": "verify",
     },
     "Run tournaments": {
@@ -47,10 +48,13 @@ _COMMANDS = {
         "staff_list staff_remove student_drop student_rotate",
         "organiser.corrections": "team_disqualify team_reinstate",
         "organiser.course": "team_import marks copies",
+        "organiser.assignments": "assignment_add assignment_change assignment_list assignment_show "
+        "assignment_run assignment_release assignment_regrade assignment_grade",
         "organiser.backup": "backup restore",
     },
 }
 _GROUPS = {
+    "assignment": "Due times, hand-ins, and the play that grades them.",
     "team": "Teams: their members, tokens and extensions.",
     "student": "One student: their token, and dropping them.",
     "staff": "Tokens that read everything. A tutor's may also act for teams.",

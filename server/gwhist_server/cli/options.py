@@ -17,6 +17,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.format import Format
+from gwhist_server.model.limits import MAX_ROSTER_MB, MB
 
 
 class RuleSet(StrEnum):
@@ -59,9 +60,18 @@ Headings = Annotated[
     list[str] | None,
     Option("--heading", metavar="TEXT=MEANING", help="Like 'Etunimi=first name'. Repeat it."),
 ]
+Assignment = Annotated[str, text_option("NAME", "For this assignment.")]
 AllowSimilar = Annotated[
     bool, Option("--allow-similar", help="Names that differ by a full stop are two teams.")
 ]
+
+
+def roster_bytes(file: Path | None) -> bytes:
+    """Enough for the arena to see that one is too large."""
+    if not file:
+        return b""
+    with file.open("rb") as opened:
+        return opened.read(MAX_ROSTER_MB * MB + 1)
 
 
 @dataclass(frozen=True)

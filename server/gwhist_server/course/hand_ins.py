@@ -1,10 +1,12 @@
 """Sorts a platform's download into hand-ins, each with its files and its team."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
@@ -33,6 +35,8 @@ class HandIn:
     """Files and folders, each with the name that its student gave it."""
     team: str = ""
     problem: ArenaError | None = None
+    sent_at: str = ""
+    """By the platform's stamp, which without an offset is in this machine's time zone."""
     # Once it is packed:
     name: str = ""
     files: list[str] = field(default_factory=list)
@@ -42,6 +46,11 @@ class HandIn:
     @property
     def is_late(self) -> bool:
         return bool(self.sender and self.sender.is_late)
+
+
+class _Submitted(NamedTuple):
+    members: list[Member]
+    at: str
 
 
 @dataclass
@@ -79,6 +88,7 @@ def sort_download(source: Path, owners: Owners, *, is_zip: bool) -> Download:
             download.skipped[entry] = "the platform's own"
         else:
             new = HandIn(who, sender, bool(sender) or entry.name in submitters)
+            new.sent_at = submitters[who].at if who in submitters else _stamp(when)
             attempts[who if sender else entry.name].setdefault(when, new).entries[entry] = name
     for by_time in attempts.values():
         last = by_time.pop(max(by_time))
@@ -103,6 +113,11 @@ def sort_download(source: Path, owners: Owners, *, is_zip: bool) -> Download:
 def _sender_of(entry: Path, owners: Owners) -> Sender | None:
     """Of several readings, the one that the roster bears out best."""
     return max(readings(entry.name), key=lambda sender: len(owners.clues(sender)), default=None)
+
+
+def _stamp(attempt: str) -> str:
+    is_a_time = attempt[:1].isdigit()
+    return f"{attempt[:10]} {attempt[11:].replace('-', ':')}" if is_a_time else ""
 
 
 def _own_name(entry: Path) -> str:
@@ -134,14 +149,14 @@ def _may_hold_a_bot(hand_in: HandIn) -> bool:
 
 
 def _assign(
-    hand_ins: list[HandIn], owners: Owners, submitters: dict[str, list[Member]], is_packed: bool
+    hand_ins: list[HandIn], owners: Owners, submitters: dict[str, _Submitted], is_packed: bool
 ) -> None:
     columns = zip(*(words_of(hand_in.who) for hand_in in hand_ins), strict=False)
     shared = len(list(takewhile(lambda words: len(words) > len(set(words)) == 1, columns)))
     for hand_in in hand_ins:
         try:
             if hand_in.who in submitters:
-                hand_in.team = owners.team_of(submitters[hand_in.who])
+                hand_in.team = owners.team_of(submitters[hand_in.who].members)
             elif hand_in.sender:
                 hand_in.team = owners.team_from(hand_in.sender)
             else:
@@ -155,7 +170,7 @@ def _assign(
                 hand_in.problem = error
 
 
-def _submitters(file: Path) -> dict[str, list[Member]]:
+def _submitters(file: Path) -> dict[str, _Submitted]:
     """Gradescope names its folders by number, and their students in this file."""
     if not file.is_file():
         return {}
@@ -163,15 +178,18 @@ def _submitters(file: Path) -> dict[str, list[Member]]:
         raise BadInput(f"{file.name} is larger than {_MAX_METADATA_MB} MB, which is the limit")
     try:
         return {
-            folder: [
-                Member(
-                    who.get(":name", "").strip(),
-                    who.get(":email", "").strip(),
-                    "",
-                    (who.get(":sid", "").strip(),),
-                )
-                for who in details[":submitters"]
-            ]
+            folder: _Submitted(
+                [
+                    Member(
+                        who.get(":name", "").strip(),
+                        who.get(":email", "").strip(),
+                        "",
+                        (who.get(":sid", "").strip(),),
+                    )
+                    for who in details[":submitters"]
+                ],
+                re.sub(r"\.\d+ ?| (?=[-+Z])", "", details.get(":created_at", "")),
+            )
             for folder, details in yaml.load(file.read_bytes(), yaml.BaseLoader).items()
         }
     except (yaml.YAMLError, RecursionError, AttributeError, KeyError, TypeError) as error:

@@ -31,7 +31,8 @@ class Sender(NamedTuple):
     id: str = ""
     attempt: str = ""
     """Attempts sort by this, if it begins with a year."""
-    is_late: bool = False
+    is_late: bool | None = None
+    """Canvas says so, and gives no time."""
 
 
 def readings(entry_name: str) -> Iterator[Sender]:

@@ -67,13 +67,14 @@ class Marks:
         mark: Mark = dict.fromkeys(("team", "bot", "place", "team_place", "points", "win_rate"))
         mark |= {f"win_rate_v_{bot}": None for bot in self._benchmarks}
         mark |= {"team": team.name if team else "", "points": 0}
-        mark |= {"score": 0, "score_interval": None, "remote": False}
+        mark |= {"score": 0, "score_interval": None, "margin": None, "remote": False}
         refusal = self._refusals.get(team.id, "") if team else ""
         if team and team.id in self._marked:
             row, mark["team_place"] = self._marked[team.id]
             mark |= {"bot": row.name, "place": row.place, "points": row.points}
             mark |= {"win_rate": _share(row), "score": round(row.score, 4), "remote": row.remote}
             mark["score_interval"] = [round(end, 4) for end in row.score_interval]
+            mark["margin"] = round(max(abs(end - row.score) for end in row.score_interval), 4)
             mark |= {f"win_rate_v_{versus.opponent}": _share(versus) for versus in row.versus}
             notes = [
                 "" if row.hands else "played no hand",

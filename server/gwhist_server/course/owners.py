@@ -85,7 +85,11 @@ class Owners:
         """Teams whose names are long, or not Latin, would share one. They get a suffix each."""
         name = slug(team)
         is_taken = self._slugs[name.lower()] > 1 or name.lower() in ("bot", *BUILT_INS)
-        if not is_taken or name.lower() in map(str.lower, self._teams[team].bots):
+        if (
+            not is_taken
+            or team not in self._teams
+            or name.lower() in map(str.lower, self._teams[team].bots)
+        ):
             return name
         return f"{name[:25]}-{hashlib.sha256(team.casefold().encode()).hexdigest()[:6]}"
 

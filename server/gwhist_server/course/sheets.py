@@ -3,9 +3,10 @@
 import codecs
 import csv
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -152,6 +153,25 @@ def with_columns(
                 cell.data_type = "s" if isinstance(value, str) else "n"  # Never a formula.
         workbook.save(saved := io.BytesIO())
     return saved.getvalue()
+
+
+def with_cells(data: bytes, sheet: Sheet, column: int, numbers: Mapping[int, float]) -> bytes:
+    """The file with those numbers in that column, by row. No other cell is changed or escaped."""
+    if _is_workbook(data):
+        with _workbook(data, "the gradebook", data_only=False) as workbook:
+            for row, number in numbers.items():
+                workbook[sheet.title].cell(row + 1, column + 1, number)
+            workbook.save(saved := io.BytesIO())
+        return saved.getvalue()
+    text = str(decoded(data, "the gradebook"))
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=sheet.separator))
+    has_commas = any(re.fullmatch(r"\d+,\d+", cell) for row in rows for cell in row)
+    for row, number in numbers.items():
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        rows[row][column] = f"{number:.2f}".replace(".", "," if has_commas else ".")
+    ending, written = "\r\n" if "\r" in text else "\n", io.StringIO()
+    csv.writer(written, delimiter=sheet.separator, lineterminator=ending).writerows(rows)
+    return _encoded_like(data, written.getvalue())
 
 
 def _encoded_like(data: bytes, text: str) -> bytes:

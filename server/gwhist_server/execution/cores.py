@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from gwhist_server.hosting.cgroup import quota_in_cores
+from gwhist_server.concurrency.cgroup import quota_in_cores
 
 
 def usable_cores() -> list[int]:

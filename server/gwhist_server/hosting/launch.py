@@ -14,8 +14,8 @@ from typing import IO
 
 import psutil
 
+from gwhist_server.concurrency.cpu_meter import CpuMeter
 from gwhist_server.concurrency.tasks import finish_in_thread
-from gwhist_server.hosting.cpu_meter import CpuMeter
 from gwhist_server.hosting.process import OnOutput, Process, describe_exit, running
 from gwhist_server.hosting.sandbox import STARTED, Sandbox
 from gwhist_server.model.limits import MB

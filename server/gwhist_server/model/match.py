@@ -30,6 +30,8 @@ class Match:
     round: int | None = None
     measures_luck: bool = False
     is_hidden: bool = False
+    benchmark_side: int | None = None
+    """If that bot fails, so has the arena."""
 
     @property
     def version_ids(self) -> tuple[int, int]:

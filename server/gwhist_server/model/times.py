@@ -1,6 +1,7 @@
 """Times and durations, as people type and read them, and as they are stored."""
 
 import re
+import time
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -23,7 +24,7 @@ def parse_time(written: str, field: str) -> datetime:
 
 
 def now() -> str:
-    return stored_time(datetime.now(UTC))
+    return stored_time(time.time())
 
 
 def stored_time(moment: datetime | float) -> str:

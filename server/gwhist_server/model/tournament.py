@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from gwhist_server.model.format import Format
 
@@ -28,9 +29,10 @@ class Tournament:
     state: str = State.UNFINISHED
     matches_done: int = 0
     created_at: str = ""
-    options: Mapping[str, int] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
     """The pairing's own."""
     name: str = ""
     hidden: bool = False
     luck: bool = False
     placed_by: str = "score"
+    assignment_id: int | None = None

@@ -9,6 +9,8 @@ from gwhist_server.model.version import Version
 from gwhist_server.pairing.base import Pairing
 from gwhist_server.pairing.tally import Fixture, Tally
 
+_DRAWS = 30
+
 
 @dataclass(frozen=True, kw_only=True)
 class RoundRobin(Pairing):
@@ -38,15 +40,22 @@ def _all_pairs(ids: list[int]) -> Iterator[tuple[int, int]]:
 
 
 def _some_pairs(ids: list[int], opponents: int) -> Iterator[tuple[int, int]]:
-    """Around a shuffled ring: neighbours, who connect it, and those at some random distances.
+    """Around a shuffled ring: neighbours, who connect it, and the best of some random distances.
 
     A stored tournament resumes on this schedule, so it uses only `random()`, which Python keeps
     the same from release to release.
     """
     draw, size = random.Random(sum(ids)).random, len(ids)
     ring = sorted(ids, key=lambda _: draw())
-    distances = [1, *sorted(range(2, size // 2), key=lambda _: draw())][: opponents // 2]
-    for distance in distances:
+    choices = (sorted(range(2, size // 2), key=lambda _: draw()) for _ in range(_DRAWS))
+    candidates = ([1, *distances][: opponents // 2] for distances in choices)
+    for distance in min(candidates, key=lambda distances: _variance(size, distances)):
         yield from zip(ring, ring[distance:] + ring[:distance], strict=True)
     if opponents % 2:
         yield from zip(ring, ring[size // 2 :], strict=False)
+
+
+def _variance(size: int, distances: list[int]) -> float:
+    """Of the skills that such a ring measures: the sum of its Laplacian's inverse eigenvalues."""
+    angles = (math.tau * k / size for k in range(1, size // 2 + 1))
+    return round(sum(1 / sum(1 - math.cos(a * d) for d in distances) for a in angles), 6)

@@ -82,7 +82,9 @@ class Client(ArenaServiceStub):
         )
 
 
-def with_file(first: pb.ImportRosterRequest | pb.GetMarksRequest, data: bytes) -> Iterator[Any]:
+def with_file(
+    first: pb.ImportRosterRequest | pb.GetMarksRequest | pb.GetGradesRequest, data: bytes
+) -> Iterator[Any]:
     """The requests of a call that takes a roster."""
     yield first
     for start in range(0, len(data), CHUNK_BYTES):

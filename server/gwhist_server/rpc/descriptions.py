@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.text import counted, tags
-from gwhist_server.model.times import duration
+from gwhist_server.model.times import duration, utc
 from gwhist_server.rpc.documents import document
 
 CHANCES = "Best is a bot's chance of being the strongest; Range is its place, give or take (95%)."
@@ -33,16 +33,17 @@ def placing_words(tournament: pb.Tournament) -> str:
     return _PLACED_BY.get(document(tournament)["placed_by"], "")
 
 
-def estimate_words(started: pb.StartTournamentResponse, option: str) -> str:
-    """Empty for a short tournament. `option` is how this front asks for 10 opponents."""
+def estimate_words(started: pb.StartTournamentResponse, option: str = "") -> str:
+    """With `option`, this front's way to ask for 10 opponents, it is empty for a short one."""
     tournament = started.tournament
-    if started.expected_s < _LONG_S:
+    if option and started.expected_s < _LONG_S:
         return ""
     text = (
         f"It will take about {duration(started.expected_s)}, or up to "
         f"{duration(started.longest_s)} if every bot uses all of its time."
     )
-    if tournament.pairing != pb.PAIRING_ROUND_ROBIN or tournament.opponents or tournament.bots < 12:
+    is_whole = tournament.pairing == pb.PAIRING_ROUND_ROBIN and not tournament.opponents
+    if not (option and is_whole and tournament.bots > 11):
         return text
     fewer = 5 * tournament.bots * tournament.cycles
     shorter = duration(started.expected_s * fewer / tournament.matches_total)
@@ -146,7 +147,34 @@ def podium_words(results: pb.GetTournamentResponse) -> str:
 def outcome_words(entry: pb.HistoryEntry) -> str:
     outcome = f"refused: {entry.problem}" if entry.refused else "accepted"
     by = entry.by or ("the organiser" if entry.by_organiser else "")
-    return tags(("late", entry.late), (f"by {by}", by), (outcome, True))
+    return tags(
+        ("late", entry.late),
+        (f"by {by}", by),
+        (f"for {entry.assignment}", entry.assignment),
+        (outcome, True),
+    )
+
+
+def terms_words(assignment: pb.Assignment) -> str:
+    late = "No late period"
+    if assignment.late_until:
+        late = f"Late until {utc(assignment.late_until)} UTC, at {assignment.late_penalty:g}% a day"
+    play = (
+        f"against {', '.join(assignment.against)}"
+        if assignment.against
+        else "against the other teams"
+    )
+    return f"{late}. Played {play}, on the scale {assignment.scale}."
+
+
+def counts_for_words(answer: pb.SubmitBotResponse) -> str:
+    late = f", {counted(answer.days_late, 'day')} late" if answer.days_late else ""
+    return f"It counts for {answer.assignment}{late}." if answer.assignment else ""
+
+
+def grade_words(grade: pb.Grade) -> str:
+    margin = f" ± {grade.margin:g}" if grade.margin else ""
+    return f"{grade.grade:g}{margin}" if grade.HasField("grade") else "-"
 
 
 def action_words(entry: pb.Correction) -> str:

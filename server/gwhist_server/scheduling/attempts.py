@@ -9,7 +9,7 @@ from functools import partial
 
 from gwhist_server.execution.executor import Executor, MatchFailed, RemoteSides, TryAgain
 from gwhist_server.model.errors import Outage
-from gwhist_server.model.record import Outcome, Record, unplayed
+from gwhist_server.model.record import FAULT_WORDS, ONE_HAND_FAULTS, Outcome, Record, unplayed
 from gwhist_server.model.text import one_line
 from gwhist_server.referee.link import Link, Postponed
 from gwhist_server.referee.player import Entry
@@ -61,7 +61,11 @@ class Attempts:
             return unplayed(pending.match.format, list(pending.no_shows))
         pending.is_stalled = False
         try:
-            return await self.executor.play(pending.match, self._remote_sides(pending, links))
+            record = await self.executor.play(pending.match, self._remote_sides(pending, links))
+            for fault in record.faults:
+                if fault.side == pending.match.benchmark_side and fault.kind not in ONE_HAND_FAULTS:
+                    raise MatchFailed(f"the benchmark {FAULT_WORDS[fault.kind]}")
+            return record
         except Postponed:
             pending.postponements += 1
         except Outage as outage:

@@ -34,6 +34,7 @@ class TournamentQueue:
         self._tournament, self._pairing = tournament, pairing
         self._clock, self._wait_s = clock, wait_s
         self._field = {version.id: version for version in field}
+        self._benchmark_ids = {version.id for version in pairing.benchmarks_in(field)}
         self._hosted: deque[Fixture] = deque()
         self._retries: list[Fixture] = []
         """Between hosted bots. Each may need a worker that the others do not."""
@@ -121,13 +122,18 @@ class TournamentQueue:
             return pending.match
         pair = self._field[fixture.first], self._field[fixture.second]
         tournament = self._tournament
-        if (seed := tournament.seed) is not None:
+        seed, side = tournament.seed, None
+        if tournament.options.get("scale"):  # An assignment: all teams get the same deals.
+            side = int(fixture.second in self._benchmark_ids)
+            seed = f"{seed} {pair[side].id} {fixture.round}"
+        elif seed is not None:
             # By names, not positions: a pair's deals stay the same when the field changes.
             seed = " ".join([seed, *sorted(bot.name.lower() for bot in pair), str(fixture.round)])
         return Match(
             *(pair, tournament.format, MatchKind.TOURNAMENT, seed, self.id, fixture.round),
             measures_luck=tournament.luck,
             is_hidden=self.is_hidden,
+            benchmark_side=side,
         )
 
     def _remote_ids(self, fixture: Fixture) -> list[int]:

@@ -36,6 +36,9 @@ def erase(db: Connection, team_id: int) -> None:
     people, enrolled = select(schema.members.c.id).filter_by(team_id=team_id), schema.enrolments.c
     is_its_own = (enrolled.team_id == team_id) & enrolled.member_id.is_(None)
     db.execute(delete(schema.enrolments).where(is_its_own | enrolled.member_id.in_(people)))
+    is_theirs = (schema.set_grades.c.team_id == team_id) | schema.set_grades.c.member_id.in_(people)
+    db.execute(delete(schema.set_grades).where(is_theirs))
+    db.execute(delete(schema.assignment_teams).filter_by(team_id=team_id))
     about_them = update(corrections).where(corrections.c.member_id.in_(people))
     db.execute(about_them.values(reason=_REMOVED, member_id=None, team_id=team_id))
     for table in (schema.members, schema.history):

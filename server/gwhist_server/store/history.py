@@ -6,7 +6,7 @@ from sqlalchemy import Connection, func, select, true, update
 
 from gwhist_server.model.text import printable
 from gwhist_server.store.database import insert_row, rows_as
-from gwhist_server.store.schema import history, teams
+from gwhist_server.store.schema import assignments, history, teams
 
 
 class Entry(NamedTuple):
@@ -20,8 +20,11 @@ class Entry(NamedTuple):
     problem: str = ""
     upload: str = ""
     by: str = ""
+    assignment_id: int | None = None
+    sent_at: str = ""
+    # These are not stored with it.
     team: str = ""
-    """Not stored with it."""
+    assignment: str = ""
 
     @property
     def refused(self) -> bool:
@@ -30,7 +33,11 @@ class Entry(NamedTuple):
 
 _COLUMNS = tuple(name for name in Entry._fields if name in history.c)
 _ENTRIES = select(*history.c[_COLUMNS], func.coalesce(teams.c.name, "").label("team"))
-_ENTRIES = _ENTRIES.outerjoin_from(history, teams)
+_ENTRIES = (
+    _ENTRIES.add_columns(func.coalesce(assignments.c.name, "").label("assignment"))
+    .outerjoin_from(history, teams)
+    .outerjoin(assignments, assignments.c.id == history.c.assignment_id)
+)
 
 
 def add(db: Connection, entry: Entry, log: str = "") -> None:

@@ -89,6 +89,9 @@ history = Table(
     # Its folder in the inbox, so that one which outlasts its decision is not decided again.
     Column("upload", Text, nullable=False, server_default=""),
     Column("by", Text, nullable=False, server_default=""),
+    Column("assignment_id", Integer),
+    # By a platform's stamp. Without one, `at` counts.
+    Column("sent_at", Text, nullable=False, server_default=""),
 )
 
 bots = Table(
@@ -156,6 +159,7 @@ tournaments = Table(
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("luck", Boolean, nullable=False, server_default=false()),
     Column("placed_by", Text, nullable=False, server_default="points"),
+    Column("assignment_id", Integer),
 )
 
 entries = Table(
@@ -169,13 +173,14 @@ entries = Table(
     Column("marked", Boolean, nullable=False, server_default=true()),
 )
 
-# Who was in which team when a tournament began. A team with no members has one row.
+# Who was in which team for a tournament or an assignment. A team with no members has one row.
 enrolments = Table(
     "enrolments",
     metadata,
-    Column("tournament_id", ForeignKey("tournaments.id"), nullable=False),
+    Column("tournament_id", ForeignKey("tournaments.id")),
     Column("team_id", ForeignKey("teams.id")),
     Column("member_id", ForeignKey("members.id")),
+    Column("assignment_id", Integer),
     Index("enrolments_by_tournament", "tournament_id"),
 )
 
@@ -252,4 +257,39 @@ corrections = Table(
         Column(f"{name}_id", Integer)
         for name in ("tournament", "match", "version", "team", "member")
     ),
+)
+
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *(Column(n, Text, nullable=False) for n in ("name", "due", "late_until", "scale", "seed")),
+    Column("late_penalty", Double, nullable=False),
+    # A JSON list.
+    Column("benchmark_ids", Text, nullable=False),
+    Column("hands", Integer, nullable=False),
+    Column("last_unseen_version_id", Integer),
+)
+
+assignment_teams = Table(
+    "assignment_teams",
+    metadata,
+    Column("assignment_id", ForeignKey("assignments.id"), primary_key=True),
+    Column("team_id", ForeignKey("teams.id"), primary_key=True),
+    Column("extension", Text, nullable=False, server_default=""),
+    Column("version_id", ForeignKey("versions.id")),
+    Column("is_regrading", Boolean, nullable=False, server_default=false()),
+    Column("frozen", Text, nullable=False, server_default=""),
+)
+
+# Each is a team's or a student's.
+set_grades = Table(
+    "set_grades",
+    metadata,
+    Column("assignment_id", ForeignKey("assignments.id"), nullable=False),
+    Column("team_id", ForeignKey("teams.id")),
+    Column("member_id", ForeignKey("members.id")),
+    Column("grade", Double, nullable=False),
+    Column("reason", Text, nullable=False),
 )

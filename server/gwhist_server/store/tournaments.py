@@ -41,6 +41,15 @@ def newest(
     return _read(db, (query if hidden else query.where(~tournaments.c.hidden)).limit(limit))
 
 
+def of_assignment(db: Connection, assignment_id: int) -> list[Tournament]:
+    """Oldest first."""
+    return _read(db, _TOURNAMENTS.where(tournaments.c.assignment_id == assignment_id))[::-1]
+
+
+def entered_version_ids(db: Connection) -> set[int]:
+    return set(db.scalars(select(entries.c.version_id).distinct()))
+
+
 def with_team(db: Connection, team_id: int) -> list[Tournament]:
     own = select(versions.c.id).join(schema.bots).filter_by(team_id=team_id)
     ids = select(entries.c.tournament_id).where(entries.c.version_id.in_(own))
@@ -58,7 +67,7 @@ def add(db: Connection, tournament: Tournament, field: Sequence[Version]) -> Tou
         for position, v in enumerate(field)
     ]
     db.execute(insert(entries).values(tournament_id=tournament_id), rows)
-    students.remember(db, tournament_id)
+    students.remember(db, students.enrolled(db), tournament_id=tournament_id)
     return replace(tournament, id=tournament_id, created_at=row["created_at"])
 
 

@@ -23,7 +23,7 @@ ARENA_STOPPED = (
 )
 UPLOAD_PATH = "/team/submit"
 _VISITOR = re.compile("(team-|staff-)?[0-9a-f]{32}")
-ROSTER_PATHS = "/organiser/roster", "/organiser/marks"
+ROSTER_PATHS = "/organiser/roster", "/organiser/marks", "/organiser/gradebook"
 _PREFIX = re.compile(r"(/[\w~-][\w.~-]*)+", re.ASCII)
 _FORM_BYTES = 16 * 1024
 _FROM_A_BROWSER, _FROM_AN_ADDRESS = 3_000, 30_000

@@ -12,15 +12,9 @@ from gwhist_server.cli.output.console import print_json, print_list, print_note,
 from gwhist_server.cli.target import Target
 from gwhist_server.files.saving import save_chunks
 from gwhist_server.model.errors import ArenaError, BadInput
-from gwhist_server.model.limits import MAX_ROSTER_MB, MB
 from gwhist_server.model.member import member_names
 from gwhist_server.model.text import listed, printable
 from gwhist_server.rpc.client import Client, with_file
-
-
-def _read(file: Path) -> bytes:
-    with file.open("rb") as opened:
-        return opened.read(MAX_ROSTER_MB * MB + 1)
 
 
 def team_import(
@@ -39,7 +33,7 @@ def team_import(
     as_json: options.Json = False,
 ) -> None:
     """Add a roster's teams and members, and print it as CSV with each student's token added."""
-    data, name = _read(file), printable(str(file))
+    data, name = options.roster_bytes(file), printable(str(file))
     first = pb.ImportRosterRequest(
         file_name=name,
         column=column,
@@ -93,7 +87,7 @@ def marks(
         format="MARKS_FORMAT_JSON" if as_json else "MARKS_FORMAT_SPREADSHEET" if output else None,
         file_name=printable(str(roster or "")),
     )
-    found = client.GetMarks(with_file(first, _read(roster) if roster else b""))
+    found = client.GetMarks(with_file(first, options.roster_bytes(roster)))
     if output:
         save_chunks([found.file], output)
         print_note(f"Saved {output}.")
@@ -105,20 +99,22 @@ def marks(
         print_note(f"Warning: {warning}.")
 
 
-def copies(client: Client, as_json: options.Json = False) -> None:
-    """List the teams that have a file in common, or a built-in's or a starter's."""
-    found = client.ListCopies(pb.ListCopiesRequest())
-    print_list(
-        found.groups,
-        as_json,
-        ("Teams", "Same as", "Files"),
-        lambda group: (
-            listed(group.teams, 200),
-            group.same_as or "each other",
-            listed(group.files, 6),
-        ),
-        "No team's current bot has a file of another's, or of a built-in.",
-    )
+def copies(
+    client: Client, assignment: options.Assignment = "", as_json: options.Json = False
+) -> None:
+    """List the teams whose code is much like another's, a built-in's or the docs'."""
+
+    def row(group: pb.Copies) -> list[str]:
+        source, share = group.same_as or "each other", f"{group.similarity:.0%}"
+        return [listed(group.teams, 200), source, share, listed(group.files, 6)]
+
+    found = client.ListCopies(pb.ListCopiesRequest(assignment=assignment))
+    headings = "Teams", "Like", ">Shared", "Files"
+    print_list(found.groups, as_json, headings, row, "No team's code is like another's.")
     if found.remote_bots:
         print_note(f"The arena has no files of remote bots: {listed(found.remote_bots)}.")
-    print_note("This finds only exact copies. `gwhist download --all` feeds a plagiarism tool.")
+    if found.exact_only:
+        print_note(
+            "Warning: this found only identical files. For more, install the extra `copies` where "
+            "the arena runs: in gwhist's folder, `pip install '.[copies]'`."
+        )

@@ -22,8 +22,8 @@ from gwhist_server.cli import options
 from gwhist_server.cli.output.console import print_json, print_result
 from gwhist_server.cli.output.errors import describe_error
 from gwhist_server.cli.target import Data, Db, Target
+from gwhist_server.concurrency.cpu_meter import can_refund
 from gwhist_server.execution.cores import default_jobs, usable_cores
-from gwhist_server.hosting.cpu_meter import can_refund
 from gwhist_server.hosting.sandbox import MIN_KERNEL, sandbox_problem
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.text import counted

@@ -116,10 +116,13 @@ def team_extend(
     why: options.Why,
     name: options.Name,
     time: Annotated[str, Argument(metavar="TIME", help="Like '2030-02-02 23:59', or `none`.")],
+    assignment: options.Assignment = "",
 ) -> None:
-    """Give one team a deadline of its own."""
+    """Give one team a due time, or a deadline, of its own."""
     moment = "" if time.strip().lower() == "none" else parse_time(time, "the time").isoformat()
-    request = pb.ExtendDeadlineRequest(team=name, time=moment, reason=why.pack())
+    request = pb.ExtendDeadlineRequest(
+        team=name, time=moment, assignment=assignment, reason=why.pack()
+    )
     until = client.ExtendDeadline(request).deadline
     print_result(
         f"The deadline of {name} is {utc(until)} UTC." if until else f"{name} has no deadline."

@@ -9,7 +9,12 @@ OLD_TOKENS = (
     "A restored backup brings back the tokens and staff that were revoked since it was made. "
     "`gwhist team rotate --all` replaces every token, and `gwhist staff list` shows the staff."
 )
-_OPTIONS = {"headings": "heading", "from_tournament": "from", "removed_only": "removed"}
+_OPTIONS = {
+    "for_assignment": "for",
+    "headings": "heading",
+    "from_tournament": "from",
+    "removed_only": "removed",
+}
 """Any other is named as its field is."""
 _COMMANDS = {
     "Challenge": "challenge",
@@ -21,6 +26,8 @@ _COMMANDS = {
     "ListTeams": "team list",
     "ListTournaments": "tournaments",
     "Play": "connect",
+    "ReleaseAssignment": "assignment release",
+    "RunAssignment": "assignment run",
     "ResumeTournament": "tournament --resume ID",
     "RotateToken": "team rotate",
     "Serve": "serve",

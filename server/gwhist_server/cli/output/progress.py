@@ -22,6 +22,14 @@ _LINE_EVERY_S = 10
 def watch_to_the_end(
     client: Client, started: pb.Tournament, output: Output, same: str = ""
 ) -> None:
+    follow(client, started, same)
+    if not_played := report(client, started.id, output):
+        lost = counted(len(not_played), "match", "matches")
+        print_error(f"the arena could not play {lost}: {not_played[0].note}")
+        raise Exit(1)
+
+
+def follow(client: Client, started: pb.Tournament, same: str = "") -> None:
     """`same` has the options that resuming it would need again."""
     size = counted(started.matches_total, "match", "matches")
     is_new = started.state == pb.TOURNAMENT_STATE_UNFINISHED and not started.matches_done
@@ -30,8 +38,8 @@ def watch_to_the_end(
         format = Format.unpack(started.format).describe()
         print_note(f"Tournament {started.id}: {started.bots} bots, {size} of {format}")
         updates = client.WatchTournament(pb.WatchTournamentRequest(id=started.id))
-        follow = partial(_draw_bar, started) if console(stderr=True).is_terminal else _print_lines
-        follow(update.tournament for update in updates)
+        show = partial(_draw_bar, started) if console(stderr=True).is_terminal else _print_lines
+        show(update.tournament for update in updates)
     except KeyboardInterrupt:
         if client.is_private:
             command = f"`gwhist tournament --resume {started.id}`{same and f' and the same {same}'}"
@@ -39,10 +47,6 @@ def watch_to_the_end(
         else:
             print_note(f"The tournament goes on without you: see `gwhist watch {started.id}`.")
         raise
-    if not_played := report(client, started.id, output):
-        lost = counted(len(not_played), "match", "matches")
-        print_error(f"the arena could not play {lost}: {not_played[0].note}")
-        raise Exit(1)
 
 
 def with_progress(numbers: Sequence[int], what: str) -> Iterator[int]:

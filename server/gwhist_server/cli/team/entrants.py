@@ -139,24 +139,32 @@ def download(
     every: Annotated[
         bool, Option("--all", help="For staff: all current bots, into folders by team.")
     ] = False,
+    assignment: options.Assignment = "",
 ) -> None:
     """Fetch a submitted version as a zip."""
     if every == bool(name):
         raise BadInput("give either a bot's name or --all")
+    if assignment and not every:
+        raise BadInput("--assignment needs --all")
     name, version = _name_and_version(name, version)
     file = output or Path("gwhist-bots" if every else f"{Path(name).name}.zip")
     if file.exists():
         raise ArenaError(f"{file} exists already: name another file with --output")
     if every:
-        _download_all(client, file)
+        _download_all(client, file, assignment)
     else:
         save_chunks(_chunks(client, name, version), file)
         print_result(f"Saved {file}.")
 
 
-def _download_all(client: Client, folder: Path) -> None:
+def _download_all(client: Client, folder: Path, assignment: str) -> None:
     owners = Owners(client.ListTeams(pb.ListTeamsRequest()))
     entrants = [bot for bot in client.ListBots(pb.ListBotsRequest()).bots if bot.team]
+    if assignment:
+        (found,) = client.ListAssignments(pb.ListAssignmentsRequest(name=assignment)).assignments
+        entrants = [
+            pb.Entrant(name=h.bot, team=h.team, version=h.version) for h in found.hand_ins if h.bot
+        ]
     if remote := [bot.name for bot in entrants if bot.kind == pb.BOT_KIND_REMOTE]:
         print_note(f"The arena has no files of remote bots: {listed(remote)}.")
     for bot in (hosted := [bot for bot in entrants if bot.name not in remote]):

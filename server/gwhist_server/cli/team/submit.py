@@ -28,7 +28,9 @@ from gwhist_server.hosting.bundle import chunks_of
 from gwhist_server.model.errors import ArenaError, BadInput, Unauthenticated, Unavailable
 from gwhist_server.model.names import check_bot_name
 from gwhist_server.model.text import counted, listed, tags
+from gwhist_server.model.times import parse_time
 from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.descriptions import counts_for_words
 from gwhist_server.rpc.documents import Document, document
 
 
@@ -48,11 +50,19 @@ def submit(
     every: Annotated[
         bool, Option("--all", help="For the organiser: BOT is a folder or zip of hand-ins.")
     ] = False,
+    assignment: Annotated[
+        str | None,
+        Option("--for", metavar="NAME", help="Default: the earliest assignment still open."),
+    ] = None,
+    sent_at: Annotated[
+        str | None, Option(metavar="TIME", help="For a hand-in with no stamp: when it came.")
+    ] = None,
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Enter a bot for the arena to host. It is built and given a short trial first."""
-    path = path_in(bot)
+    path, time = path_in(bot), sent_at and parse_time(sent_at, "sent_at").isoformat()
+    shared = pb.SubmitBotRequest(assignment=assignment, sent_at=time, reason=why.pack())
     if every and (name or team or not path or path.parameters):
         raise BadInput("--all takes a folder or a zip, and neither --name nor --team")
     if dry_run and not every:
@@ -68,16 +78,22 @@ def submit(
                 _report(entered.name, pb.SubmitBotResponse(bot=entered, is_new=True), as_json)
             ]
         elif every:
-            outcomes = _submit_all(client, path.path, why.pack(), dry_run, as_json)
+            outcomes = _submit_all(client, path.path, shared, dry_run, as_json)
         else:
             if client.is_private:
                 print_note("No server is named or running, so this enters the local data folder.")
             with packed(path, client) as files:
                 chosen = files.name if name is None else check_bot_name(name)
                 details = pb.SubmitBotRequest(
-                    name=chosen, team=team, script_name=files.version().file_name, reason=why.pack()
+                    name=chosen, team=team, script_name=files.version().file_name
                 )
+                details.MergeFrom(shared)
                 outcomes = [_report(chosen, _send(client, details, files.chunks()), as_json)]
+        unassigned = [
+            o["name"] for o in outcomes if o["accepted"] and o["team"] and not o["assignment"]
+        ]
+        if unassigned and client.ListAssignments(pb.ListAssignmentsRequest()).assignments:
+            print_note(f"Warning: no assignment is open for {listed(unassigned)}.")
     if as_json:
         print_json(outcomes if every else outcomes[0])
     if any(outcome["problem"] for outcome in outcomes):
@@ -101,7 +117,8 @@ def _report(name: str, response: pb.SubmitBotResponse, as_json: bool) -> Documen
     elif response.HasField("bot") and not as_json:
         known = "" if response.is_new else " (the same files as before)"
         team = f" for team {response.bot.team}" if response.bot.team else ""
-        print_result(f"Entered {response.bot.name}{team}, version {response.bot.version}{known}.")
+        entered = f"Entered {response.bot.name}{team}, version {response.bot.version}{known}."
+        print_result(f"{entered} {counts_for_words(response)}".rstrip())
     for warning in response.warnings:
         print_note(f"Warning for {name}: {warning}.")
     return _document(name, response)
@@ -113,6 +130,8 @@ def _document(name: str, response: pb.SubmitBotResponse) -> Document:
         "name": name,
         "accepted": accepted,
         **(document(response.bot) if accepted else {}),
+        "assignment": response.assignment or None,
+        "days_late": response.days_late,
         "is_new": response.is_new,
         "problem": response.problem,
         "log": response.log,
@@ -121,7 +140,7 @@ def _document(name: str, response: pb.SubmitBotResponse) -> Document:
 
 
 def _submit_all(
-    client: Client, source: Path, reason: pb.Reason, dry_run: bool, as_json: bool
+    client: Client, source: Path, shared: pb.SubmitBotRequest, dry_run: bool, as_json: bool
 ) -> list[Document]:
     owners, limits = Owners(client.ListTeams(pb.ListTeamsRequest())), limits_of(client)
     with tempfile.TemporaryDirectory() as scratch:
@@ -132,7 +151,7 @@ def _submit_all(
             raise BadInput(f"{source} holds no .py file, folder or zip")
         if dry_run and not as_json:
             print_table(["Hand-in", "Team", "Bot", ">Files", ""], map(_row, hand_ins))
-        outcomes = [_submit_one(client, hand_in, reason, dry_run, as_json) for hand_in in hand_ins]
+        outcomes = [_submit_one(client, hand_in, shared, dry_run, as_json) for hand_in in hand_ins]
     used, count = sum(len(hand_in.files) for hand_in in hand_ins), len(hand_ins)
     files = counted(used + len(skipped), "file")
     print_note(f"{files}: {used:,} in {counted(count, 'hand-in')}, {len(skipped):,} skipped.")
@@ -164,13 +183,16 @@ def _row(hand_in: HandIn) -> list[str]:
 
 
 def _submit_one(
-    client: Client, hand_in: HandIn, reason: pb.Reason, dry_run: bool, as_json: bool
+    client: Client, hand_in: HandIn, shared: pb.SubmitBotRequest, dry_run: bool, as_json: bool
 ) -> Document:
-    details = pb.SubmitBotRequest(
-        name=hand_in.name, team=hand_in.team, late=hand_in.is_late, reason=reason
-    )
+    details = pb.SubmitBotRequest(name=hand_in.name, team=hand_in.team, late=hand_in.is_late)
+    details.MergeFrom(shared)
+    says_if_late = bool(hand_in.sender and hand_in.sender.is_late is not None)
+    details.is_stamped = says_if_late and not shared.sent_at
     response = pb.SubmitBotResponse()
     try:
+        if hand_in.sent_at:
+            details.sent_at = parse_time(hand_in.sent_at, "its stamp").isoformat()
         if hand_in.problem:
             if hand_in.team and not dry_run:  # So that its marks give the reason.
                 details.problem = hand_in.problem.plain

@@ -45,10 +45,29 @@ async def _sent(context: Context) -> _Sent:
 Sent = Annotated[_Sent, Depends(_sent)]
 
 
-def _page(context: RequestContext, status: int = 200, team: str = "", **outcome: Any) -> Response:
+def _page(
+    context: RequestContext, status: int = 200, team: str = "", assignment: str = "", **outcome: Any
+) -> Response:
     client = context.client
     known, me = client.ListTeams(pb.ListTeamsRequest()), client.GetIdentity(pb.GetIdentityRequest())
     values = {"me": me, "done": "", "problem": "", "typed": {}, "marks": None} | outcome
+    if assignment:
+        (shown,) = client.ListAssignments(pb.ListAssignmentsRequest(name=assignment)).assignments
+        grades = client.GetGrades(iter([pb.GetGradesRequest(assignment=assignment)]))
+        every = client.ListTournaments(pb.ListTournamentsRequest()).tournaments
+        runs = [
+            run
+            for run in every
+            if run.hidden and run.name == shown.name and run.state == pb.TOURNAMENT_STATE_UNFINISHED
+        ]
+        return context.page(
+            "organiser/assignment.html",
+            status,
+            assignment=shown,
+            grades=grades,
+            runs=runs,
+            **values,
+        )
     if team:
         found = next((t for t in known.teams if t.name.casefold() == team.casefold()), None)
         if found is None:
@@ -63,6 +82,7 @@ def _page(context: RequestContext, status: int = 200, team: str = "", **outcome:
         "organiser/index.html",
         status,
         known=known,
+        assignments=client.ListAssignments(pb.ListAssignmentsRequest()).assignments,
         tournaments=tournaments,
         corrections=corrections,
         **values,
@@ -70,8 +90,8 @@ def _page(context: RequestContext, status: int = 200, team: str = "", **outcome:
 
 
 @router.get("")
-def page(context: Context, team: str = "") -> Response:
-    return _page(context, team=team)
+def page(context: Context, team: str = "", assignment: str = "") -> Response:
+    return _page(context, team=team, assignment=assignment)
 
 
 def _headings(typed: defaultdict[str, str]) -> list[str]:
@@ -110,10 +130,35 @@ def marks(context: Context, sent: Sent) -> Response:
         found = context.client.GetMarks(with_file(first, sent.data))
     except ArenaError as error:
         return _page(context, 400, problem=describe_error(error), typed=sent.typed)
-    name = f"marks-{slug(first.tournament)}.{slug(PureWindowsPath(sent.file_name).suffix or 'csv')}"
+    return _download(context, sent, f"marks-{slug(first.tournament)}", found)
+
+
+@router.post("/gradebook")
+def gradebook(context: Context, sent: Sent) -> Response:
+    name, typed = sent.typed["assignment"], sent.typed
+    first = pb.GetGradesRequest(
+        assignment=name,
+        file_name=sent.file_name or "the file",
+        into=typed["into"],
+        headings=_headings(typed),
+    )
+    try:
+        found = context.client.GetGrades(with_file(first, sent.data))
+    except ArenaError as error:
+        return _page(context, 400, "", name, problem=describe_error(error), typed=typed)
+    return _download(context, sent, f"grades-{slug(name)}", found)
+
+
+def _download(
+    context: RequestContext,
+    sent: _Sent,
+    stem: str,
+    found: pb.GetMarksResponse | pb.GetGradesResponse,
+) -> Response:
+    name = f"{stem}.{slug(PureWindowsPath(sent.file_name).suffix or 'csv')}"
     if found.warnings:  # A download could not show them.
         file = {"name": name, "base64": b64encode(found.file).decode(), "warnings": found.warnings}
-        return _page(context, marks=file, typed=sent.typed)
+        return _page(context, assignment=sent.typed["assignment"], marks=file, typed=sent.typed)
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(found.file, media_type="application/octet-stream", headers=headers)
 
@@ -122,11 +167,13 @@ def marks(context: Context, sent: Sent) -> Response:
 def act(context: Context, action: str, sent: Sent) -> Response:
     if action not in ACTIONS:
         raise NotFound("there is no such form")
-    team = sent.typed["team"]
+    team, assignment = sent.typed["team"], sent.typed["assignment"]
     try:
         done = ACTIONS[action](context.client, sent.typed)
     except (Forbidden, Unauthenticated):
         raise
     except ArenaError as error:
-        return _page(context, 400, team, problem=describe_error(error), typed=sent.typed)
-    return _page(context, team=team, done=done)
+        return _page(
+            context, 400, team, assignment, problem=describe_error(error), typed=sent.typed
+        )
+    return _page(context, team=team, assignment=assignment, done=done)

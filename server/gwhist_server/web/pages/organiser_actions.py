@@ -22,6 +22,17 @@ def _number(typed: Typed, key: str) -> int | None:
     return int(text)
 
 
+def _decimal(typed: Typed, key: str) -> float | None:
+    try:
+        return float(typed[key].replace(",", ".")) if typed[key].strip() else None
+    except ValueError:
+        raise BadInput(f"must be a number, not {quoted(typed[key])}", field=key) from None
+
+
+def _time(typed: Typed, key: str) -> str:
+    return typed[key] and f"{typed[key]}+00:00"
+
+
 def _bots(text: str) -> list[pb.BotChoice]:
     return [pb.BotChoice(name=name) for name in text.replace(",", " ").split()]
 
@@ -108,9 +119,13 @@ def _token_words(issued: Iterable[pb.IssuedToken]) -> str:
 
 
 def _extend(client: Client, typed: Typed) -> str:
-    time = typed["until"] and f"{typed['until']}+00:00"
     done = client.ExtendDeadline(
-        pb.ExtendDeadlineRequest(team=typed["team"], time=time, reason=_reason(typed))
+        pb.ExtendDeadlineRequest(
+            team=typed["team"],
+            time=_time(typed, "until"),
+            assignment=typed["assignment"],
+            reason=_reason(typed),
+        )
     )
     return f"Its deadline is {utc(done.deadline)} UTC." if done.deadline else "It has no deadline."
 
@@ -125,7 +140,61 @@ def _reinstate(client: Client, typed: Typed) -> str:
     return "The team is reinstated."
 
 
+def _save_assignment(client: Client, typed: Typed) -> str:
+    request = pb.SaveAssignmentRequest(
+        name=typed["assignment"] or typed["title"],
+        is_change=bool(typed["assignment"]),
+        due=_time(typed, "due"),
+        late_until=_time(typed, "late_until"),
+        late_penalty=_decimal(typed, "late_penalty") or 0,
+        against=_bots(typed["benchmarks"]),
+        scale=typed["scale"] or None,
+        reason=_reason(typed),
+    )
+    return f"{client.SaveAssignment(request).assignment.name} is saved."
+
+
+def _run(client: Client, typed: Typed) -> str:
+    runs = client.RunAssignment(pb.RunAssignmentRequest(name=typed["assignment"])).runs
+    return " ".join(map(estimate_words, runs)) or "There is nothing to play."
+
+
+def _release(client: Client, typed: Typed) -> str:
+    client.ReleaseAssignment(
+        pb.ReleaseAssignmentRequest(name=typed["assignment"], reason=_reason(typed))
+    )
+    return "It is released."
+
+
+def _regrade(client: Client, typed: Typed) -> str:
+    request = pb.RegradeTeamRequest(
+        assignment=typed["assignment"],
+        team=typed["team"],
+        version=typed["version"].strip(),
+        reason=_reason(typed),
+    )
+    return " ".join(map(estimate_words, client.RegradeTeam(request).runs))
+
+
+def _set_grade(client: Client, typed: Typed) -> str:
+    request = pb.SetGradeRequest(
+        assignment=typed["assignment"],
+        team=typed["team"],
+        grade=_decimal(typed, "grade"),
+        reason=_reason(typed),
+    )
+    if typed["student"].strip():
+        request.student = typed["student"]
+    client.SetGrade(request)
+    return "The grade is set." if request.HasField("grade") else "The grade is as played."
+
+
 ACTIONS: dict[str, Callable[[Client, Typed], str]] = {
+    "save-assignment": _save_assignment,
+    "run": _run,
+    "release": _release,
+    "regrade": _regrade,
+    "set-grade": _set_grade,
     "start": _start,
     "cancel": _cancel,
     "reveal": _reveal,

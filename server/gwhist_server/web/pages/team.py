@@ -44,11 +44,15 @@ def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Re
     is_known = any(entry.bot.name.partition(".")[0] == last.bot for entry in own.bots)
     is_meant = last.action == "submission" and ("trial" in outcome or (last.refused and is_known))
     name = last.bot if is_meant else ""
+    assignments = client.ListAssignments(pb.ListAssignmentsRequest()).assignments if me.team else ()
+    released = (pb.GetGradesRequest(assignment=a.name) for a in assignments if a.released)
     return context.page(
         "team.html",
         status,
         me=me,
         own=own,
+        assignments=assignments,
+        grades={asked.assignment: client.GetGrades(iter([asked])).grades for asked in released},
         opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants.bots)]),
         latest=_latest_matches(client, [entry.bot for entry in own.bots]),
         max_hands=MAX_PRACTICE_HANDS,
@@ -84,7 +88,7 @@ async def submit(context: Context) -> Response:
     try:
         temporary_root()  # A large body is spooled there.
         async with asyncio.timeout(MAX_UPLOAD_S):
-            form = await context.request.form(max_files=1, max_fields=4)
+            form = await context.request.form(max_files=1, max_fields=5)
         context.check_csrf(form.get("csrf_token"))
         return await run_in_threadpool(_forward, context, form)
     finally:
@@ -95,6 +99,7 @@ async def submit(context: Context) -> Response:
 def _forward(context: RequestContext, form: FormData) -> Response:
     upload, name = form.get("file"), str(form.get("name", "")).strip()
     first = pb.SubmitBotRequest(name=name, file_name=getattr(upload, "filename", "") or "no file")
+    first.assignment = str(form.get("assignment", ""))
     chunks = chunks_of(upload.file) if isinstance(upload, UploadFile) else ()
     requests = chain([first], (pb.SubmitBotRequest(chunk=chunk) for chunk in chunks))
     try:
@@ -144,6 +149,12 @@ def _change(context: RequestContext, call: Callable[[Any], object], request: obj
     except ArenaError as error:
         return _refused(context, error)
     return RedirectResponse("/team", 303)
+
+
+@router.get("/team/feedback")
+def feedback(context: Context, assignment: str = "", team: str = "") -> Response:
+    found = context.client.GetFeedback(pb.GetFeedbackRequest(assignment=assignment, team=team))
+    return context.page("feedback.html", assignment=assignment, feedback=found)
 
 
 @router.get("/matches/{id}/logs")

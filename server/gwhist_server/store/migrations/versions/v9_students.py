@@ -16,7 +16,7 @@ def upgrade() -> None:
     op.add_column("corrections", Column("member_id", Integer))
     op.create_table(
         "enrolments",
-        Column("tournament_id", Integer, ForeignKey("tournaments.id"), nullable=False),
+        Column("tournament_id", Integer, ForeignKey("tournaments.id")),
         Column("team_id", Integer, ForeignKey("teams.id")),
         Column("member_id", Integer, ForeignKey("members.id")),
     )

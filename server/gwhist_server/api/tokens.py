@@ -1,4 +1,4 @@
-"""Teams' and students' tokens: whom they act for, making them, and ending them."""
+"""Teams' and students' tokens: making them, and ending them."""
 
 from sqlalchemy import Connection
 
@@ -7,12 +7,6 @@ from gwhist_server.arena.access import new_token, token_hash
 from gwhist_server.store import students, teams
 from gwhist_server.store.students import Student
 from gwhist_server.store.teams import Team
-
-
-def team_acted_for(db: Connection, hashed: str) -> Team | None:
-    if (student := students.with_token(db, hashed)) and student.team_id:
-        return None if (team := teams.get(db, student.team_id)).is_removed else team
-    return teams.with_token(db, hashed)
 
 
 def issue_to_student(db: Connection, student: Student, team: str) -> pb.IssuedToken:

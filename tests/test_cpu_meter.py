@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from gwhist_server.concurrency import cgroup
+from gwhist_server.concurrency.cpu_meter import CpuMeter
 from gwhist_server.execution import cores
-from gwhist_server.hosting import cgroup
-from gwhist_server.hosting.cpu_meter import CpuMeter
 
 VERSIONS = [
     ("0::/a/b", "a", {"cpu.max": "400000 100000"}, "throttled_usec 2000000"),

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import psutil
 
-from gwhist_server.hosting import cgroup
+from gwhist_server.concurrency import cgroup
 
 _SAMPLE_EVERY_S = 0.25
 _CARRIED_S = 2.0

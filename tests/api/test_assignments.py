@@ -1,0 +1,258 @@
+"""Hand-ins, grades, appeals and gradebooks."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import gwhist_bots
+from gwhist_server.execution.local_pool import LocalPool
+from gwhist_server.grading.plan import MAX_HANDS, plan
+from gwhist_server.model.assignment import Assignment, Scale
+from gwhist_server.model.errors import BadInput, Forbidden, NotFound
+from gwhist_server.model.format import Format
+from gwhist_server.model.record import Fault, unplayed
+from gwhist_server.model.times import stored_time
+from gwhist_server.model.tournament import Tournament
+from gwhist_server.pairing import pairing_of
+from gwhist_server.rating.score import Scores
+from support.arena import FIRST_LEGAL, refusal_of
+from support.docs import example
+from support.simulated import Field
+
+CLASS = "name,email,team\nAnn Lee,ann@x.org,Red\nBo Ito,bo@x.org,Blue\nCy Ray,cy@x.org,Green"
+LAST_LEGAL = FIRST_LEGAL.replace("[0]", "[-1]")
+
+
+def hours(count):
+    return stored_time(time.time() + 3600 * count)
+
+
+def enrol(api, text=CLASS):
+    return api.import_roster(file_name="roster.csv", file=[text.encode()]).entry_tokens
+
+
+def add(api, name="one", due=1, against=("random",), **terms):
+    terms = {"hands": 6, "against": [{"name": bot} for bot in against]} | terms
+    api.save_assignment(name=name, due=hours(due), **terms)
+
+
+def finish(api, started):
+    return [api.finish(run.tournament.id).tournament for run in started.runs]
+
+
+def run(api, name="one"):
+    return finish(api, api.run_assignment(name=name))
+
+
+def grades(api, name="one", **options):
+    return {row.name: row for row in api.get_grades(assignment=name, **options).grades}
+
+
+def test_a_scale_is_straight_between_its_points_and_level_beyond():
+    scale = Scale("50=16, 30%=0,60=20")
+    assert [scale.grade(score) for score in (0, 0.4, 0.55, 1)] == pytest.approx([0, 8, 18, 20])
+    for text in ("", "50=1", "0=5,100=1", "0=0,101=1", "0=0,50=nan", "0=1,0=2", "a=b,c=d"):
+        assert refusal_of(Scale, text).field == "scale"
+
+
+def test_an_upload_counts_for_the_earliest_assignment_that_its_team_can_meet(api):
+    ann, bo, _ = enrol(api)
+    add(api, "closed", -50, late_until=hours(-30))
+    add(api, "late", -0.1, late_until=hours(48), late_penalty=10)
+    add(api, "next", 100)
+    sent = [api.submit(ann, "red", code) for code in (FIRST_LEGAL, LAST_LEGAL)]
+    assert [(answer.assignment, answer.days_late) for answer in sent] == [("late", 1), ("next", 0)]
+    assert api.submit(ann, "red", assignment="LATE").assignment == "late"
+    assert "closed at" in refusal_of(api.submit, bo, "blue", assignment="closed").message
+    api.extend_deadline(team="Blue", assignment="closed", time=hours(1))
+    assert api.submit(None, "blue", team="Blue").assignment == "late"
+    assert api.submit(bo, "blue").assignment == "closed"
+    blue, green, _ = api.list_assignments(name="next").assignments[0].hand_ins
+    assert "earlier upload" in blue.note and not green.HasField("bot")
+    assert [row.team for row in api.list_assignments(by=bo).assignments[0].hand_ins] == ["Blue"]
+
+
+def test_a_platforms_stamp_says_what_was_in_time(api):
+    ann, *_ = enrol(api)
+    add(api, "one", -30, late_until=hours(48))
+    add(api, "two", 100)
+    for stamp, days in (
+        ({"is_stamped": True}, 0),
+        ({"is_stamped": True, "late": True}, 2),
+        ({"sent_at": hours(-31)}, 0),
+        ({"assignment": "one"}, 2),
+    ):
+        answer = api.submit(None, "red", team="Red", **stamp)
+        assert (answer.assignment, answer.days_late) == ("one", days)
+    assert isinstance(refusal_of(api.submit, ann, "red", sent_at=hours(-31)), Forbidden)
+
+
+def test_equal_bots_get_equal_grades_and_only_what_is_missing_is_played(api):
+    ann, bo, cy = enrol(api)
+    add(api, scale="0=0,100=20")
+    api.submit(ann, "red"), api.submit(bo, "blue", f"{FIRST_LEGAL}# mine")
+    assert [t.matches_done for t in run(api)] == [2] and not run(api)
+    assert (grades(api)["Cy Ray"].grade, grades(api)["Cy Ray"].note) == (0, "nothing handed in")
+    api.submit(cy, "green")
+    assert not grades(api)["Cy Ray"].HasField("grade") and refusal_of(
+        api.release_assignment, name="one"
+    )
+    assert [t.matches_done for t in run(api)] == [1]
+    assert len({(row.score, row.grade, row.margin) for row in grades(api).values()}) == 1
+    assert (row := grades(api)["Ann Lee"]).grade == pytest.approx(20 * row.score, abs=0.01)
+    assert not api.rated() and refusal_of(api.reveal_tournament, id="1")
+
+
+def test_the_release_shows_each_their_own_and_later_versions_get_new_deals(api):
+    api.workplace.write("gwhist-data/settings.toml", 'results = "organiser"')
+    ann, bo, _ = enrol(api)
+    add(api, hands=10)
+    api.submit(ann, "red", FIRST_LEGAL.replace("[0]", "[0 if obs.hand_number < 6 else 99]"))
+    old = api.submit(bo, "blue").bot.version
+    run(api)
+    for call, fields in (
+        (api.get_grades, {"assignment": "one"}),
+        (api.get_feedback, {"assignment": "one"}),
+    ):
+        assert isinstance(refusal_of(call, by=ann, **fields), Forbidden)
+    (own,), (other,) = (api.list_matches(bot=bot).matches for bot in ("red", "blue"))
+    assert isinstance(refusal_of(api.get_record, by=ann, match=own.id), NotFound)
+    api.release_assignment(name="one")
+    assert list(grades(api, by=ann)) == ["Ann Lee"] and "4 hands" in grades(api)["Ann Lee"].note
+    assert isinstance(refusal_of(api.get_record, by=ann, match=other.id), NotFound)
+    assert isinstance(refusal_of(api.get_feedback, by=ann, assignment="one", team="Blue"), NotFound)
+    (report,) = api.get_feedback(by=ann, assignment="one").faults
+    assert report.fault.count == 4 and "IndexError" in report.traceback
+
+    key, before = api.get_record(by=ann, match=own.id).key, grades(api)
+    new = api.submit(bo, "blue", LAST_LEGAL)
+    api.disqualify_team(name="Red", reason={"text": "the final"})
+    assert not new.assignment and not run(api) and grades(api) == before
+    for version, is_same in ((new.bot.version, False), (old, True)):
+        finish(api, api.regrade_team(assignment="one", team="Blue", version=version))
+        (match,) = api.get_feedback(by=bo, assignment="one").matches
+        assert (api.get_record(by=bo, match=match.id).key == key) == is_same
+        assert (grades(api)["Bo Ito"].version, grades(api)["Ann Lee"]) == (
+            version,
+            before["Ann Lee"],
+        )
+    assert grades(api)["Bo Ito"].grade == before["Bo Ito"].grade
+
+
+def test_a_grade_set_by_hand_is_one_students_or_one_teams_and_is_logged(api):
+    enrol(api, CLASS.replace("Blue", "Red"))
+    add(api), add(api, "two")
+    why = {"assignment": "one", "reason": {"text": "a viva"}}
+    api.set_grade(team="Red", grade=50, **why), api.set_grade(student="bo@x.org", grade=0, **why)
+    assert [row.grade for row in grades(api).values()] == [0, 50, 0]
+    assert "a viva" in grades(api)["Bo Ito"].note and not grades(api, "two")["Ann Lee"].grade
+    api.set_grade(student="Bo Ito", **why)
+    assert grades(api)["Bo Ito"].grade == 50 and len(api.list_corrections().corrections) == 3
+    assert refusal_of(api.set_grade, assignment="one", team="Red", grade=1).field == "reason"
+    api.remove_team(name="Red", purge=True)
+    assert list(grades(api)) == ["Cy Ray"] and "Bo" not in str(api.list_corrections())
+
+
+def test_a_match_that_the_benchmark_fails_is_played_again(api, monkeypatch):
+    real, failures = LocalPool.play, [Fault(1, "no_show", "")]
+
+    async def flaky(pool, match, *more):
+        if match.tournament_id and failures:
+            return unplayed(match.format, [failures.pop()])
+        return await real(pool, match, *more)
+
+    monkeypatch.setattr(LocalPool, "play", flaky)
+    monkeypatch.setattr("gwhist_server.scheduling.attempts.RETRY_S", 0)
+    add(api)
+    api.submit(enrol(api)[0], "red")
+    run(api)
+    assert [sum(match.hands_won) for match in api.list_matches().matches] == [6] and not failures
+
+
+def test_without_benchmarks_a_late_team_meets_the_others_and_moves_no_released_grade(api):
+    ann, bo, cy = enrol(api)
+    add(api, against=(), hands=2)
+    api.submit(ann, "red"), api.submit(bo, "blue", LAST_LEGAL)
+    run(api), api.release_assignment(name="one")
+    before = grades(api)
+    assert before["Ann Lee"].score + before["Bo Ito"].score == pytest.approx(1)
+    api.extend_deadline(team="Green", assignment="one", time=hours(2))
+    assert api.submit(cy, "green").assignment == "one"
+    assert [
+        t.matches_done for t in finish(api, api.regrade_team(assignment="one", team="Green"))
+    ] == [2]
+    after = grades(api)
+    assert after.pop("Cy Ray").HasField("score") and after.items() <= before.items()
+
+
+@pytest.mark.parametrize("scale", ["0=0,100=100", "30=0,50=16,60=20"])
+def test_by_default_every_margin_is_within_a_twentieth_of_the_top_grade(scale):
+    field, assignment = (
+        Field([-3, -1, 0, 0.5, 4, 0], variance_left=0.6),
+        Assignment("one", scale=scale),
+    )
+    *bots, benchmark = field.versions
+    draft = Tournament(Format(), "", 0, 0, luck=True)
+    ((tournament, _),) = plan(assignment, draft, bots, [], [benchmark])
+    results = field.play_out(pairing_of(tournament)).results
+    for bot in bots:
+        own = [result for key, result in results.items() if bot.id in key[1:]]
+        scores = Scores([bot, benchmark], own, Format(), 1, [benchmark])
+        assert Scale(scale).margin(scores.of(bot), *scores.interval(bot)) <= Scale(scale).top / 20
+        assert 100 * len(own) < MAX_HANDS
+    ((given, _),) = plan(replace(assignment, hands=250), draft, bots, [], [benchmark])
+    assert len(field.play_out(pairing_of(given)).results) == 3 * len(bots)
+
+
+@pytest.mark.parametrize(
+    ("into", "text", "warnings"),
+    [
+        (
+            "one",
+            "Student,ID,SIS Login ID,One (51),Current Score\r\n"
+            "    Points Possible,,,100.00,(read only)\r\n"
+            '"Lee, Ann",1,ann@x.org,{},=1\r\n"Ito, Bo",2,bo@x.org,{},-x\r\n"Fox, Di",4,di,,\r\n',
+            ["Fox, Di", "Cy Ray"],
+        ),
+        (
+            "Grade",
+            "\ufeffIdentifier,Full name,Email address,Grade,Maximum Grade,Feedback comments\n"
+            "Participant 8,Ann Lee,ann@x.org,{},20.00,- good\n"
+            "Participant 9,Bo Ito,bo@x.org,{},20.00,-\n",
+            ["Cy Ray", "out of 20.00"],
+        ),
+    ],
+)
+def test_a_gradebook_goes_back_with_only_its_grades_changed(api, into, text, warnings):
+    enrol(api), add(api)
+    api.set_grade(assignment="one", team="Red", grade=17.5, reason={"text": "a viva"})
+    api.release_assignment(name="one")
+    file = {"assignment": "one", "file_name": "book.csv", "file": [text.format("", "").encode()]}
+    found = api.get_grades(into=into, **file)
+    assert found.file.decode() == text.format("17.50", "0.00")
+    assert all(word in warning for word, warning in zip(warnings, found.warnings, strict=True))
+    assert isinstance(refusal_of(api.get_grades, into="ID", **file), BadInput)
+
+
+def test_renaming_comments_and_resubmitting_hide_no_copy(api):
+    ann, bo, cy = enrol(api)
+    add(api), add(api, "two", 2)
+    own = FIRST_LEGAL + "".join(
+        f"def f{n}(a):\n    return [b * {n} for b in a if b > {n}1]\n" for n in range(20)
+    )
+    disguised = own.replace("(a):", '(cards):  # mine\n    """Doc."""').replace(
+        "in a ", "in cards "
+    )
+    counter = Path(gwhist_bots.__path__[0], "counter.py").read_text()
+    api.submit(ann, "red", own), api.submit(bo, "blue", disguised + "LIMIT = 3\n")
+    api.submit(bo, "blue", example("search.py") + "LIMIT = 3\n", assignment="two")
+    api.submit(cy, "green", counter.replace("obs", "seen") + "LIMIT = 3\n")
+    found = {(tuple(group.teams), group.same_as) for group in api.list_copies().groups}
+    assert found == {
+        (("Blue", "Red"), ""),
+        (("Blue",), "docs/search-and-learning.md"),
+        (("Green",), "built-in counter.py"),
+    }
+    assert len(api.list_copies(assignment="one").groups) == 2
