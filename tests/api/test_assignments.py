@@ -240,7 +240,7 @@ def test_renaming_comments_and_resubmitting_hide_no_copy(api):
     ann, bo, cy = enrol(api)
     add(api), add(api, "two", 2)
     own = FIRST_LEGAL + "".join(
-        f"def f{n}(a):\n    return [b * {n} for b in a if b > {n}1]\n" for n in range(20)
+        f"def f{n}(a):\n    return [b * {n} for b in a if b > {n}.5]\n" for n in range(20)
     )
     disguised = own.replace("(a):", '(cards):  # mine\n    """Doc."""').replace(
         "in a ", "in cards "
