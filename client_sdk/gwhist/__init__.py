@@ -13,7 +13,8 @@ from gwhist._cards import DECK, Card, Suit
 from gwhist._game import Game, IllegalPlay
 from gwhist._observation import Observation, Trick
 
-__version__ = "0.1.0"
+# No public index takes a version with a +, so pinning this one cannot fetch a stranger's package.
+__version__ = "0.2.0+local"
 
 __all__ = [
     "DECK",

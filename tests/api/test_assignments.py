@@ -256,3 +256,54 @@ def test_renaming_comments_and_resubmitting_hide_no_copy(api):
         (("Green",), "built-in counter.py"),
     }
     assert len(api.list_copies(assignment="one").groups) == 2
+
+
+def test_teams_are_those_of_the_due_time_and_a_purge_spares_a_former_members_grade(api):
+    ann, bo, _ = enrol(api)
+    add(api, late_until=hours(9))
+    api.submit(ann, "red"), run(api)
+    enrol(api, CLASS.replace("Blue", "Red"))
+    api.save_assignment(name="one", is_change=True, due=hours(-1))
+    enrol(api, CLASS.replace("Blue", "Pink"))
+    assert not api.submit(bo, "pink").assignment
+    assert refusal_of(api.extend_deadline, team="Pink", assignment="one", time=hours(2))
+    api.release_assignment(name="one")
+    before = grades(api)["Bo Ito"]
+    api.remove_team(name="Red", purge=True)
+    assert before.team == "Red" and grades(api)["Bo Ito"].score == before.score > 0
+
+
+def test_the_hand_in_is_the_latest_sent_and_dates_from_its_first_sending(api, monkeypatch):
+    ann, bo, _ = enrol(api)
+    add(api, due=-1, late_until=hours(9))
+
+    def hand_in(team):
+        rows = api.list_assignments(name="one").assignments[0].hand_ins
+        return next((row.version, row.days_late) for row in rows if row.team == team)
+
+    def enter(code, **more):
+        return api.submit(None, "red", code, team="Red", assignment="one", **more).bot.version
+
+    newer, older = enter(FIRST_LEGAL, sent_at=hours(-2)), enter(LAST_LEGAL, sent_at=hours(-3))
+    assert hand_in("Red") == (newer, 0)
+    finish(api, api.regrade_team(assignment="one", team="Red", version=older))
+    assert hand_in("Red") == (older, 0)
+    api.submit(ann, "red", assignment="one")
+    assert hand_in("Red") == (newer, 0)
+    api.extend_deadline(team="Blue", assignment="one", time=hours(1))
+    monkeypatch.setattr("gwhist_server.api.uploads.GRACE_S", -2 * 3600)  # It ends hours later.
+    assert api.submit(bo, "blue").days_late == 1
+
+
+def test_one_students_grade_goes_to_no_namesake_and_no_shared_token(api):
+    shared = api.team("Red")
+    enrol(api, "name,email,team\nAnn Lee,a@x.org,Red\nAnn Lee,b@x.org,Red"), add(api)
+    api.set_grade(assignment="one", student="a@x.org", grade=90, reason={"text": "private"})
+    api.extend_deadline(team="Red", assignment="one", time=hours(5))
+    api.release_assignment(name="one")
+    assert [row.grade for row in grades(api, by=shared).values()] == [0]
+    found = api.get_grades(
+        assignment="one", file_name="b.csv", file=[b"name,grade\nAnn Lee,"], into="grade"
+    )
+    assert found.file == b"name,grade\nAnn Lee,\n" and "regrade: Red" in found.warnings[0]
+    assert refusal_of(api.extend_deadline, team="Red", assignment="one", time="9999-12-30 23:59")

@@ -153,3 +153,9 @@ def test_a_gradebooks_assignments_are_neither_teams_nor_logins(api):
     header = "Student,ID,Group work (51),Login lab (52),Group Work Final Score,Quiz: Teams (Real)"
     done = enrol(api, f"{header}\n    Mögliche Punkte,,9,9,,\nAnn Lee,1,A,B,9,9\nBo Ito,2,A,B,9,9")
     assert [(t.name, t.members[0].login) for t in done.teams] == [("Ann Lee", ""), ("Bo Ito", "")]
+
+
+def test_a_newcomer_does_not_inherit_a_dropped_namesakes_team(api):
+    enrol(api, "name,email\nAnn Lee,a@x.org")
+    assert enrol(api, "name,email\nAnn Lee,b@x.org", drop_missing=True).entry_teams == ["Ann Lee 2"]
+    assert enrol(api, "name,email\nAnn Lee,c@x.org").entry_teams == ["Ann Lee 3"]

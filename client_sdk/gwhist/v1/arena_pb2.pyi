@@ -782,7 +782,7 @@ class GetIdentityRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class GetIdentityResponse(_message.Message):
-    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files", "staff", "members", "can_join", "student", "tutor")
+    __slots__ = ("organiser", "team", "deadline", "release", "unpacked_mb", "files", "staff", "members", "can_join", "student", "tutor", "wheels")
     ORGANISER_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
@@ -794,6 +794,7 @@ class GetIdentityResponse(_message.Message):
     CAN_JOIN_FIELD_NUMBER: _ClassVar[int]
     STUDENT_FIELD_NUMBER: _ClassVar[int]
     TUTOR_FIELD_NUMBER: _ClassVar[int]
+    WHEELS_FIELD_NUMBER: _ClassVar[int]
     organiser: bool
     team: str
     deadline: str
@@ -805,7 +806,8 @@ class GetIdentityResponse(_message.Message):
     can_join: bool
     student: str
     tutor: bool
-    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ..., staff: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., can_join: _Optional[bool] = ..., student: _Optional[str] = ..., tutor: _Optional[bool] = ...) -> None: ...
+    wheels: str
+    def __init__(self, organiser: _Optional[bool] = ..., team: _Optional[str] = ..., deadline: _Optional[str] = ..., release: _Optional[str] = ..., unpacked_mb: _Optional[int] = ..., files: _Optional[int] = ..., staff: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., can_join: _Optional[bool] = ..., student: _Optional[str] = ..., tutor: _Optional[bool] = ..., wheels: _Optional[str] = ...) -> None: ...
 
 class Member(_message.Message):
     __slots__ = ("name", "email", "login", "ids", "token")

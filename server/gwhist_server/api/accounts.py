@@ -13,6 +13,7 @@ from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
+from gwhist_server.model.release import wheels_in
 from gwhist_server.model.text import check_line, quoted
 from gwhist_server.model.times import stored_time
 from gwhist_server.store import accounts, corrections, state, students, teams
@@ -38,6 +39,8 @@ def get_identity(
         files=arena.settings.files,
         can_join=bool(arena.settings.join_code.strip()),
     )
+    if arena.site_urls and wheels_in(arena.folder.wheels):
+        response.wheels = f"{arena.site_urls[0]}wheels/"
     if caller.team_id:
         with arena.database.read() as db:
             response.members.extend(m.member.pack() for m in students.of_team(db, caller.team_id))

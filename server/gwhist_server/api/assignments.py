@@ -12,7 +12,7 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.schedule import schedule_each
-from gwhist_server.grading.hand_ins import assignment_named, hand_ins, people, remember_people
+from gwhist_server.grading.hand_ins import assignment_named, hand_ins, people
 from gwhist_server.grading.plan import plan
 from gwhist_server.grading.results import Results, freeze
 from gwhist_server.model.assignment import Assignment, Scale
@@ -78,7 +78,8 @@ def _changed(db: Connection, old: Assignment, request: pb.SaveAssignmentRequest)
         raise BadInput("must be after the due time", field="late_until")
     if new.late_penalty and not new.late_until:
         raise BadInput("needs a late period", "give {late_until} too", field="late_penalty")
-    return replace(new, scale=str(Scale(new.scale)))
+    # Twice, because it is stored rounded.
+    return replace(new, scale=str(Scale(str(Scale(new.scale)))))
 
 
 def _pack(db: Connection, assignment: Assignment) -> pb.Assignment:
@@ -126,8 +127,7 @@ def run_assignment(
     arena.play_lock.claim()
     with arena.rescheduling:
         with arena.database.write() as db:
-            if not (assignment := assignment_named(db, request.name)).is_released:
-                remember_people(db, assignment)
+            assignment = assignment_named(db, request.name)
             results, terms = Results(db, assignment), assignments.terms(db, assignment.id)
             is_open = (
                 v

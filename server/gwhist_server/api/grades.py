@@ -14,30 +14,41 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.course.roster import read_roster
 from gwhist_server.grading import feedback, gradebook
 from gwhist_server.grading.grades import grades
-from gwhist_server.grading.hand_ins import assignment_named, people
+from gwhist_server.grading.hand_ins import assignment_named, hand_ins, people
 from gwhist_server.grading.results import team_results
 from gwhist_server.model.assignment import MAX_GRADE, MAX_MARGIN, Assignment, Scale
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.format import check_range
+from gwhist_server.model.member import Member
 from gwhist_server.model.text import listed, quoted
-from gwhist_server.store import assignments, bots, corrections, matches, students
+from gwhist_server.model.times import now
+from gwhist_server.store import assignments, bots, corrections, matches, students, teams
 from gwhist_server.store.students import Enrolment
 
 _READERS = Role.TEAM | Role.STUDENT | Role.STAFF
 
 
 def _readable(db: Connection, caller: Caller, assignment: Assignment) -> dict[Enrolment, pb.Grade]:
-    if caller.reads_all:
-        return grades(db, assignment)
-    if not assignment.is_released:
+    if not (caller.reads_all or assignment.is_released):
         raise Forbidden(f"the grades of {assignment.name} are not released yet")
+    whose = people(db, assignment)
+    if caller.student_id:
+        whose = [person for person in whose if person.student_id == caller.student_id]
+    elif caller.team_id:  # A shared token gets the team's, and none that is one student's.
+        own = {person.team for person in whose if person.team and person.team.id == caller.team_id}
+        whose = [Enrolment(team, None, Member()) for team in own]
+    return grades(db, assignment, whose)
 
-    def is_own(person: Enrolment) -> bool:
-        if caller.student_id:
-            return person.student_id == caller.student_id
-        return bool(person.team and person.team.id == caller.team_id)
 
-    return {person: grade for person, grade in grades(db, assignment).items() if is_own(person)}
+def _unsettled(db: Connection, assignment: Assignment) -> list[str]:
+    """The teams that have handed in since the release, or still may by an extension."""
+    results, sent = team_results(db, assignment), hand_ins(db, assignment)
+    return [
+        teams.get(db, n).name
+        for n, terms in assignments.terms(db, assignment.id).items()
+        if terms.extension > now()
+        or (n in results and sent[n].at > results[n].sent_at and not sent[n].note)
+    ]
 
 
 @rpc(_READERS)
@@ -51,10 +62,16 @@ async def get_grades(
 def _grades(arena: Arena, caller: Caller, request: pb.GetGradesRequest) -> pb.GetGradesResponse:
     with arena.database.read() as db:
         found = _readable(db, caller, assignment := assignment_named(db, request.assignment))
+        unsettled = (
+            listed(_unsettled(db, assignment))
+            if caller.reads_all and assignment.is_released
+            else ""
+        )
     response, top = pb.GetGradesResponse(grades=found.values()), Scale(assignment.scale).top
     pending = listed(sorted({row.team for row in found.values() if not row.HasField("grade")}))
     unsure = listed(sorted({row.team for row in found.values() if row.margin > MAX_MARGIN * top}))
     doubts = {
+        f"new hand-ins have come, or still may, and need a regrade: {unsettled}": unsettled,
         "they are not released, and can still change": not assignment.is_released,
         f"these teams are not played yet: {pending}": pending,
         f"the margin is over {MAX_MARGIN:.0%} of the top grade for {unsure}": unsure,

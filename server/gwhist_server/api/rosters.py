@@ -116,6 +116,8 @@ class _Import:
             s.id: s.team_id if s.team_id in self._names else None for s in self._before.values()
         }
         self._in_use = set(self._team_of.values())
+        # One with no token has had members, and its bots are not a namesake's.
+        self._in_use.update(team.id for team in teams.every(db) if not team.token_hash)
         self._imported: set[int] = set()
         self.left: set[int] = set()
         """The teams that have lost a member."""

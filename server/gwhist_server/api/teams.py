@@ -11,7 +11,7 @@ from gwhist_server.api.use_case import log_entry, message_from, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.grading.hand_ins import assignment_named, before_teams_change
+from gwhist_server.grading.hand_ins import assignment_named, before_teams_change, has_team
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.names import SimilarNames, check_team_name
 from gwhist_server.model.text import quoted
@@ -104,6 +104,8 @@ def extend_deadline(
         subject = f"until {utc(extension)} UTC" if extension else "no extension"
         if request.assignment:
             assignment = assignment_named(db, request.assignment)
+            if not has_team(db, assignment, team.id):
+                raise ArenaError(f"{assignment.name} was due before team {team.name} was formed")
             common, subject = assignment.due, f"{assignment.name}: {subject}"
             assignments.set_terms(db, assignment.id, team.id, extension=extension)
         else:

@@ -32,7 +32,7 @@ from gwhist_server.store import bundles
 from gwhist_server.store.students import team_acted_for
 
 GRACE_S = 120
-"""How long after the deadline an upload that began in time may end."""
+"""How long after a deadline or a due time an upload that began in time may end."""
 
 
 @rpc(Role.TEAM | Role.TUTOR)
@@ -61,7 +61,7 @@ async def submit_bot(
     try:
         if first.problem:
             raise BadInput(one_line(first.problem, 1_000))
-        await _receive_submission(arena, submission, first.chunk, requests)
+        submission = await _receive_submission(arena, submission, first.chunk, requests)
     except ArenaError as error:
         await submissions.note_refused(arena, submission, error)
         raise
@@ -85,7 +85,7 @@ async def submit_bot(
 
 async def _receive_submission(
     arena: Arena, submission: Submission, first: bytes, requests: AsyncIterator[pb.SubmitBotRequest]
-) -> None:
+) -> Submission:
     caller = submission.caller
 
     def prepare(db: Connection) -> None:
@@ -104,6 +104,8 @@ async def _receive_submission(
         with await finish_in_thread(lambda: submission.file.open("wb")) as file:
             await _receive(arena, file, requests, first)
         replace(caller, called_at=time.time() - GRACE_S).check_deadline()
+        if time.time() - GRACE_S > caller.called_at and not caller.acts_for_teams:
+            submission = replace(submission, sent_at=stored_time(time.time() - GRACE_S))
         with suppress(Outage):
             team = await arena.database.run(team_acted_for, caller.token_hash)
             if caller.team_id not in (None, team.id if team else None):
@@ -112,6 +114,7 @@ async def _receive_submission(
     except BaseException:
         await submissions.discard(arena, submission)
         raise
+    return submission
 
 
 @rpc(Role.ORGANISER)

@@ -54,6 +54,8 @@ class Arena:
     """Of duels under way, whose first leg's record would give the second's cards away."""
     rescheduling: threading.Lock = field(default_factory=threading.Lock)
     """Held while a tournament is started, resumed, stopped or corrected."""
+    site_urls: list[str] = field(default_factory=list)
+    """One, once the site is up."""
     local_token: str = field(default_factory=new_token, repr=False)
     site_key: str = field(default_factory=new_token, repr=False)
     """With it the site says when a request arrived. It gives no role."""

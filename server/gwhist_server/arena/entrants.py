@@ -13,7 +13,7 @@ from gwhist_server.model.names import check_bot_name, slug
 from gwhist_server.model.text import one_line
 from gwhist_server.model.times import stored_time
 from gwhist_server.model.version import Kind, Status, Version
-from gwhist_server.store import bots, history, teams
+from gwhist_server.store import assignments, bots, history, teams
 from gwhist_server.store.history import Entry
 
 _NAMES_FOR_EACH_BOT = 10
@@ -68,6 +68,8 @@ def note_done(db: Connection, caller: Caller, entry: Entry, version: Version) ->
     name = bots.get(db, version.bot_id).name
     history.add(db, entry._replace(bot=name, team_id=version.team_id, version=version.label))
     bots.change(db, version.bot_id, changed_at=caller.called_at)
+    if entry.assignment_id and version.team_id:  # It takes over from one chosen in a regrade.
+        assignments.set_terms(db, entry.assignment_id, version.team_id, version_id=None)
 
 
 def note_refused(

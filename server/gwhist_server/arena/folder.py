@@ -30,6 +30,7 @@ class DataFolder:
         """Names the PostgreSQL database that this folder goes with."""
         self.cache = path / "cache"
         self.inbox = path / "inbox"
+        self.wheels = path / "wheels"
         self.settings = path / "settings.toml"
         self.overrides = path / "overrides.json"
         """For backups: where the settings of the last `serve` differed from those."""

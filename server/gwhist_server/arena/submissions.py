@@ -179,7 +179,7 @@ def _enter(
         raise OverLimit(problem, "ask the organiser to raise storage_mb")
     entry, days_late = entry_for(db, submission, owner), 0
     if entry.assignment_id and owner:
-        extension = assignments.terms(db, entry.assignment_id)[owner].extension
+        extension = assignments.terms(db, entry.assignment_id, owner)[owner].extension
         days_late = (
             assignments.get(db, entry.assignment_id).extended(extension).days_late(entry.sent_at)
         )

@@ -15,6 +15,7 @@ from gwhist._internal.session import ConnectionRefused
 from gwhist_server.cli.options import with_option_groups
 from gwhist_server.cli.output.console import print_error
 from gwhist_server.cli.output.errors import describe_error
+from gwhist_server.hosting.cleanup import end_descendants_with_this_process
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.text import quoted
 
@@ -110,6 +111,7 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A file or a pipe would otherwise get the code page, which lacks most letters.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    end_descendants_with_this_process()
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     run_command(sys.argv[1:])
 

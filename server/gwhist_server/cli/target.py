@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,12 +14,14 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import gwhist
 from gwhist._internal.channel import Access
-from gwhist.v1.arena_pb2 import GetIdentityRequest
+from gwhist.v1.arena_pb2 import GetIdentityRequest, GetIdentityResponse
 from gwhist_server.arena.folder import DataFolder, Endpoint, is_locked, login_file
 from gwhist_server.arena.settings import Settings, load_settings
 from gwhist_server.cli.output.console import print_note
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, Unauthenticated, Unavailable
+from gwhist_server.model.release import fits, install_command
 from gwhist_server.model.text import database_label
 from gwhist_server.rpc.client import Client
 
@@ -166,6 +169,8 @@ class Target:
             client = stack.enter_context(open_client(access))
             client.is_private = not running
             try:
+                if self.remote():
+                    warn_of_another_release(access, client.GetIdentity(GetIdentityRequest()))
                 yield client
             except (Unauthenticated, Forbidden, Unavailable) as error:
                 if self.remote() and not (self.server or os.environ.get("GWHIST_SERVER")):
@@ -206,3 +211,17 @@ class Target:
                 f"the `serve` that runs in {self.folder.path} keeps its data in "
                 f"{endpoint.database}: leave out --db and GWHIST_DB, or use another --data"
             )
+
+
+def warn_of_another_release(access: Access, who: GetIdentityResponse) -> None:
+    """Only a warning, so that it never costs a team its submission."""
+    if not fits(who.release):
+        host = access.server.rpartition("/")[2].rpartition(":")[0]
+        wheels = re.sub(r"(?<=//)(0\.0\.0\.0|\[::\])", lambda _: host, who.wheels)
+        remedy = (
+            f"run\n  {install_command(wheels, who.release)}"
+            if wheels
+            else "ask its organiser for that."
+        )
+        releases = f"this is gwhist {gwhist.__version__}, but the arena has {who.release}"
+        print_note(f"Warning: {releases}: {remedy}")

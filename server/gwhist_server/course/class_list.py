@@ -1,6 +1,6 @@
 """Finds the rows of an instructor's own file among the students that the arena knows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from gwhist_server.course.roster import Roster
@@ -11,9 +11,12 @@ from gwhist_server.store.students import Enrolment
 
 
 def match_rows(
-    roster: Roster, people: Sequence[Enrolment], what: str
+    roster: Roster, people: Sequence[Enrolment], what: str, result_of: Callable[[Enrolment], object]
 ) -> tuple[list[Enrolment | str], list[str]]:
-    """For each row, who it is, or else why that is unknown. And warnings of a missing `what`."""
+    """For each row, who it is, or else why that is unknown. And warnings of a missing `what`.
+
+    A row may fit several people, if they have the same result.
+    """
     directory = Directory(enumerate(person.member for person in people))
     memberless = {
         p.team.name.casefold(): n for n, p in enumerate(people) if p.team and not p.member
@@ -29,7 +32,7 @@ def match_rows(
         names = [m.name for m in row.members] if column is None else [row.cells[column]]
         keys = keys or [memberless[n] for n in map(str.casefold, names) if n in memberless]
         seen.update(keys)
-        if len({people[n].team for n in keys}) == 1:
+        if len({result_of(people[n]) for n in keys}) == 1:
             found.append(people[keys[0]])
         else:
             unknown += row.members

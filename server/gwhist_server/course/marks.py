@@ -53,7 +53,7 @@ class Marks:
 
     def for_roster(self, roster: Roster) -> list[list[Any]]:
         """Cells for its header and each row. It adds to the warnings."""
-        found, warnings = match_rows(roster, self._people, "mark")
+        found, warnings = match_rows(roster, self._people, "mark", lambda person: person.team)
         self.warnings += warnings
         blank = dict.fromkeys(self.columns)
         marks = (

@@ -18,7 +18,7 @@ def filled(
 ) -> tuple[bytes, list[str]]:
     """The file, and warnings."""
     column = _column(roster, into)
-    found, warnings = match_rows(roster, list(grades), "grade")
+    found, warnings = match_rows(roster, list(grades), "grade", lambda person: grades[person].grade)
     cells = {
         row: grades[person].grade
         for row, person in enumerate(found, roster.header_row + 1)

@@ -1,9 +1,10 @@
 """Each student's grade, and how it was worked out."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import Connection
 
 from gwhist.v1 import arena_pb2 as pb
-from gwhist_server.grading.hand_ins import people
 from gwhist_server.grading.results import TeamResult, team_results
 from gwhist_server.model.assignment import Assignment, Scale
 from gwhist_server.model.text import counted
@@ -11,12 +12,14 @@ from gwhist_server.store import assignments, bots
 from gwhist_server.store.students import Enrolment
 
 
-def grades(db: Connection, assignment: Assignment) -> dict[Enrolment, pb.Grade]:
+def grades(
+    db: Connection, assignment: Assignment, whose: Iterable[Enrolment]
+) -> dict[Enrolment, pb.Grade]:
     results, terms = team_results(db, assignment), assignments.terms(db, assignment.id)
     by_hand = {(s.team_id, s.member_id): s for s in assignments.grades_set(db, assignment.id)}
     versions = bots.by_id(db, {result.version_id or 0 for result in results.values()})
     found = {}
-    for person in people(db, assignment):
+    for person in whose:
         team, member = person.team, person.member
         result = results[team.id] if team else TeamResult(note="no team")
         grade = _from_result(assignment.extended(terms[team.id].extension if team else ""), result)

@@ -38,7 +38,7 @@ def with_assignment(
     if not (entry.team_id and named):
         return entry
     team_id, time = entry.team_id, entry.sent_at or entry.at
-    own = [(a, a.extended(assignments.terms(db, a.id)[team_id].extension)) for a in named]
+    own = [(a, a.extended(assignments.terms(db, a.id, team_id)[team_id].extension)) for a in named]
     if is_stamped and (
         past := [(a, b) for a, b in own if name or (a.due < time and not a.is_released)]
     ):
@@ -56,7 +56,7 @@ def with_assignment(
             is_open &= (
                 not common.is_released or its != common or (bool(name) and common.id not in sent)
             )
-        if is_open:
+        if is_open and has_team(db, common, team_id):
             late = entry.late or is_late
             return entry._replace(
                 assignment_id=its.id, assignment=its.name, sent_at=time, late=late
@@ -64,6 +64,7 @@ def with_assignment(
         if name or (is_stamped and len(own) == 1):
             end = utc(max(its.due, its.late_until))
             why = "is released" if common.is_released else f"closed at {end} UTC"
+            why = "was due before this team was formed" if is_open else why
             raise ArenaError(f"{its.name} {why}", "a tutor or the organiser can give an extension")
     return entry
 
@@ -72,7 +73,7 @@ def hand_ins(
     db: Connection, assignment: Assignment, team_id: int | None = None
 ) -> defaultdict[int, HandIn]:
     """By team: of all, or only of that one."""
-    terms, entries = assignments.terms(db, assignment.id), defaultdict(list)
+    terms, entries = assignments.terms(db, assignment.id, team_id), defaultdict(list)
     for entry in history.every(db, team_id):
         if entry.team_id and entry.action in ("submission", "rollback"):
             entries[entry.team_id].append(entry)
@@ -88,17 +89,22 @@ def hand_ins(
         sent = [
             (e, hosted[key]) for e in every if (key := (team, e.version, e.bot.lower())) in hosted
         ]
+        sent.sort(key=lambda pair: pair[0].sent_at or pair[0].at)
         own = [(e, version) for e, version in sent if e.assignment_id == assignment.id]
         earlier = [(e, version) for e, version in sent if (e.sent_at or e.at) <= due]
         tried = [e for e in every if e.assignment_id == assignment.id]
         notes = [f"last upload refused: {e.problem}" for e in tried[-1:] if e.refused]
         for entry, version in (own or earlier)[-1:]:
             notes += [] if own else ["nothing was sent for it, so an earlier upload counts"]
-            found[team] = HandIn(version, entry.sent_at or entry.at, "; ".join(notes))
+            # The same files sent again are no later than they were.
+            first = min((e.sent_at for e, same in own if same == version), default=entry.at)
+            found[team] = HandIn(
+                version, first if own else entry.sent_at or first, "; ".join(notes)
+            )
         if chosen := by_id.get(terms[team].version_id or 0):
             times = [entry.sent_at for entry, version in own if version == chosen]
             found[team] = HandIn(
-                chosen, max(times, default=found[team].at), "version chosen in a regrade"
+                chosen, min(times, default=found[team].at), "version chosen in a regrade"
             )
         elif not found[team].version:
             found[team] = HandIn(note="".join(notes))
@@ -122,17 +128,18 @@ def people(db: Connection, assignment: Assignment) -> list[Enrolment]:
     return students.in_order([*merged.values(), *bare])
 
 
-def remember_people(db: Connection, assignment: Assignment) -> None:
-    """Until it is due, they are those of the moment."""
-    found = people(db, assignment) if now() > assignment.due else students.enrolled(db)
-    students.remember(db, found, assignment_id=assignment.id)
-
-
 def before_teams_change(db: Connection) -> None:
     """An assignment that is due stays with the teams that it had."""
     for assignment in assignments.every(db):
         if now() > assignment.due and not assignment.is_released:
-            remember_people(db, assignment)
+            students.remember(db, people(db, assignment), assignment_id=assignment.id)
+
+
+def has_team(db: Connection, assignment: Assignment, team_id: int) -> bool:
+    """Not one that was formed, after the due time, of students who had teams then."""
+    if now() <= assignment.due and not assignment.is_released:
+        return True
+    return any(person.team and person.team.id == team_id for person in people(db, assignment))
 
 
 def team_of(

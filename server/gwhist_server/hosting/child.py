@@ -83,7 +83,9 @@ class Child:
         return pickle.loads(await replies.readexactly(length))
 
 
-async def _answer_calls(function: Callable[..., Any], replies: IO[bytes]) -> None:
+async def _answer_calls(
+    function: Callable[..., Any], source: IO[bytes], replies: IO[bytes]
+) -> None:
     loop, answering = asyncio.get_running_loop(), asyncio.current_task()
     assert answering is not None
     requests: asyncio.Queue[tuple[object, ...]] = asyncio.Queue()
@@ -91,7 +93,7 @@ async def _answer_calls(function: Callable[..., Any], replies: IO[bytes]) -> Non
     def read_requests() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                loop.call_soon_threadsafe(requests.put_nowait, pickle.load(sys.stdin.buffer))
+                loop.call_soon_threadsafe(requests.put_nowait, pickle.load(source))
         # The parent may be dead, and so unable to kill a child that is stuck.
         deadline = threading.Timer(STOP_S, os._exit, [1])
         deadline.daemon = True
@@ -124,4 +126,7 @@ def _sendable(error: Exception) -> Exception:
 def main(function: str) -> None:
     with suppress(asyncio.CancelledError, BrokenPipeError), open(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # Whatever the function prints must not pass for a reply.
-        asyncio.run(_answer_calls(resolve_name(function), replies))
+        # On Windows, a thread that waits on standard input hangs another's import of numpy.
+        source = open(os.dup(0), "rb")  # noqa: SIM115
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        asyncio.run(_answer_calls(resolve_name(function), source, replies))

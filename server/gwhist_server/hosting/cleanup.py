@@ -1,5 +1,6 @@
 """Cleaning up that happens however this process dies, kill -9 included."""
 
+import ctypes
 import secrets
 import shutil
 import subprocess
@@ -48,3 +49,14 @@ def on_death(script: str, *arguments: str) -> Iterator[IO[bytes] | None]:
             yield shell.stdin
         finally:
             shell.kill()
+
+
+def end_descendants_with_this_process() -> None:
+    """On Windows, which has no shell to do it. A job ends its processes when its handle closes."""
+    if sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        limits = (ctypes.c_uint32 * 36)()  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, on 64 bits.
+        limits[4] = 0x2000  # LimitFlags: JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE.
+        kernel.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits))
+        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))

@@ -21,6 +21,9 @@ from gwhist_server.hosting.sandbox import STARTED, Sandbox
 from gwhist_server.model.limits import MB
 from gwhist_server.model.text import quoted
 
+IS_WINDOWS = os.name == "nt"
+_WINDOWS_NAMES = {"cc": ["gcc", "clang"], "c++": ["g++", "clang++"]}
+"""So that one bot.toml serves an author on Windows, and the arena."""
 _MEMORY_POLL_S = 0.1
 _PYTHON_SETTINGS = {
     "PYTHONUNBUFFERED": "1",  # Or the last lines before a kill would be lost.
@@ -153,7 +156,7 @@ async def launch(spec: Launch) -> AsyncIterator[Launched]:
             process = await stack.enter_async_context(starting)
         except OSError as error:
             # Elsewhere a shell comes first, and reports these as an exit status.
-            if os.name == "nt" and error.errno in (errno.ENOEXEC, errno.EACCES):
+            if IS_WINDOWS and error.errno in (errno.ENOEXEC, errno.EACCES):
                 raise CannotRun(f"{quoted(command[0])} is not a program on Windows") from None
             raise
         launched = Launched(process, spec)
@@ -180,10 +183,14 @@ def resolve_command(words: Sequence[str], folder: Path, sandbox: Sandbox | None)
     program, arguments = words[0], words[1:]
     if program in ("python", "python3", "py"):
         return [sys.executable, *arguments]
+    for name in _WINDOWS_NAMES.get(program, [f"{program}.exe"]) if IS_WINDOWS else ():
+        if (folder / name).is_file() or shutil.which(name):
+            program = name
+            break
     if not os.path.isabs(program) and os.path.isfile(folder / program):
         return [f"./{program}" if sandbox else str(folder / program), *arguments]
     path = (sandbox.environment() if sandbox else _trusted_environment())["PATH"]
-    # On Windows this also finds `npm.cmd` for `npm`, and `bot.exe` for `./bot`.
+    # On Windows this also finds `npm.cmd` for `npm`.
     if found := shutil.which(folder / program if os.path.dirname(program) else program, path=path):
         return list(words) if sandbox else [str(found), *arguments]
     if sandbox and os.path.isabs(program):

@@ -15,6 +15,8 @@ def parse_time(written: str, field: str) -> datetime:
     with suppress(ValueError, OverflowError):
         if ":" in text:
             moment = datetime.fromisoformat(text.upper()).astimezone()
+            if not 1970 < moment.year < 5000:
+                raise BadInput(f"{quoted(text)} must be in the years 1971 to 4999", field=field)
             return moment if re.search(r"\d:\d\d:\d", text) else moment.replace(second=59)
     raise BadInput(
         f"{quoted(text)} must have a date and a time, like 2030-01-31 23:59, "

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import json
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -54,6 +54,9 @@ class Addresses(NamedTuple):
     local: str
     """Plain text, on loopback."""
     site_key: str
+    wheels: Path
+    on_site: Callable[[str], None]
+    """Tells the arena its site's URL."""
 
 
 @asynccontextmanager
@@ -94,7 +97,13 @@ async def serving(
         write_private(folder.endpoint_file, json.dumps(local._asdict()))
         stack.callback(folder.endpoint_file.unlink, missing_ok=True)
         with arena.tasks.stopping_on_failure():
-            yield Addresses(address, local.address, arena.site_key)
+            yield Addresses(
+                address,
+                local.address,
+                arena.site_key,
+                folder.wheels.absolute(),
+                arena.site_urls.append,
+            )
         log.info("Stopping. Any matches in progress will be played again.")
 
 

@@ -55,8 +55,12 @@ def release(db: Connection, assignment: Assignment) -> None:
     save(db, replace(assignment, last_unseen_version_id=newest))
 
 
-def terms(db: Connection, assignment_id: int) -> defaultdict[int, Terms]:
+def terms(
+    db: Connection, assignment_id: int, team_id: int | None = None
+) -> defaultdict[int, Terms]:
+    """By team: of all, or only of that one."""
     query = select(*assignment_teams.c[("team_id", *Terms._fields)])
+    query = query.filter_by(team_id=team_id) if team_id else query
     rows = db.execute(query.filter_by(assignment_id=assignment_id)).mappings()
     found = {row["team_id"]: Terms(**{key: row[key] for key in Terms._fields}) for row in rows}
     return defaultdict(Terms, found)

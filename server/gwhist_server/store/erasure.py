@@ -5,7 +5,7 @@ import json
 from sqlalchemy import Connection, String, cast, delete, select, update
 
 from gwhist_server.model.version import Source, Version
-from gwhist_server.store import bots, counting, packing, schema, teams
+from gwhist_server.store import assignments, bots, counting, packing, schema, teams
 from gwhist_server.store.database import update_row
 from gwhist_server.store.schema import corrections, matches, records, versions
 
@@ -36,9 +36,8 @@ def erase(db: Connection, team_id: int) -> None:
     people, enrolled = select(schema.members.c.id).filter_by(team_id=team_id), schema.enrolments.c
     is_its_own = (enrolled.team_id == team_id) & enrolled.member_id.is_(None)
     db.execute(delete(schema.enrolments).where(is_its_own | enrolled.member_id.in_(people)))
-    is_theirs = (schema.set_grades.c.team_id == team_id) | schema.set_grades.c.member_id.in_(people)
-    db.execute(delete(schema.set_grades).where(is_theirs))
-    db.execute(delete(schema.assignment_teams).filter_by(team_id=team_id))
+    _erase_grades(db, team_id)
+    db.execute(delete(schema.set_grades).where(schema.set_grades.c.member_id.in_(people)))
     about_them = update(corrections).where(corrections.c.member_id.in_(people))
     db.execute(about_them.values(reason=_REMOVED, member_id=None, team_id=team_id))
     for table in (schema.members, schema.history):
@@ -49,6 +48,15 @@ def erase(db: Connection, team_id: int) -> None:
     db.execute(delete(chunks).where(chunks.c.digest.in_(digests), is_unused))
     teams.change(db, team_id, name="", extension="")
     counting.recount_team(db, team_id)
+
+
+def _erase_grades(db: Connection, team_id: int) -> None:
+    """Only their words: a student who has left the team keeps the grade."""
+    db.execute(update(schema.set_grades).filter_by(team_id=team_id).values(reason=_REMOVED))
+    for assignment in assignments.every(db):
+        if frozen := assignments.terms(db, assignment.id, team_id)[team_id].frozen:
+            blank = json.dumps(json.loads(frozen) | {"note": ""})
+            assignments.set_terms(db, assignment.id, team_id, frozen=blank)
 
 
 def _erase_side(db: Connection, version_ids: list[int], side: int) -> None:

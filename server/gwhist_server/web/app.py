@@ -21,7 +21,7 @@ from gwhist_server.web.config import SiteConfig
 from gwhist_server.web.context import Context, RequestContext, describe_error
 from gwhist_server.web.games import Games
 from gwhist_server.web.middleware import SecurityMiddleware
-from gwhist_server.web.pages import api, organiser, play, results, sign_in, team
+from gwhist_server.web.pages import api, organiser, play, results, sign_in, start, team
 from gwhist_server.web.render import STATIC
 from gwhist_server.web.workers import Workers
 
@@ -61,7 +61,7 @@ def build_app(config: SiteConfig) -> FastAPI:
     app.state.config, app.state.workers, app.state.games = config, Workers(), Games(config.games)
     app.state.uploads = Counter()
     app.include_router(api.router)
-    for module in (results, sign_in, team, organiser, play):
+    for module in (results, sign_in, start, team, organiser, play):
         app.include_router(module.router, include_in_schema=False)
     app.add_api_route("/metrics", _metrics, include_in_schema=False)
     for suffix, type_ in _TYPES.items():

@@ -1,6 +1,7 @@
-"""What the site's process is told when it starts. It is given no token and no data folder."""
+"""What the site's process is told when it starts. It is given no token."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from gwhist_server.model.limits import Limits
 
@@ -19,3 +20,5 @@ class SiteConfig:
     tls_key: str | None
     limits: Limits
     games: int
+    wheels: Path = Path()
+    """The one folder that it may hand out."""

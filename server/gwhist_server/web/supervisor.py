@@ -41,6 +41,7 @@ async def running_site(settings: Settings, addresses: Addresses) -> AsyncIterato
         key,
         settings.limits,
         settings.web_games,
+        addresses.wheels,
     )
     site, tasks = Child("gwhist_server.web.process:start", BACKGROUND.prefix()), Supervisor()
 
@@ -68,7 +69,10 @@ async def running_site(settings: Settings, addresses: Addresses) -> AsyncIterato
             raise ArenaError(f"the site did not start ({failure})", remedy) from None
         config = replace(config, port=port)
         tasks.keep_running("the site", restart_when_it_dies)
-        yield f"{'https' if settings.tls_cert else 'http'}://{host}:{config.port}/"
+        addresses.on_site(
+            url := f"{'https' if settings.tls_cert else 'http'}://{host}:{config.port}/"
+        )
+        yield url
     finally:
         await tasks.cancel_all()
         await site.stop()

@@ -1,6 +1,5 @@
 """gwhist duel"""
 
-import shlex
 import statistics
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +12,7 @@ from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.game_pb2 import FAULT_KIND_ERROR, FAULT_KIND_ILLEGAL
 from gwhist_server.cli import options
 from gwhist_server.cli.bot_argument import choose
-from gwhist_server.cli.output.console import print_json, print_note, print_result
+from gwhist_server.cli.output.console import print_json, print_note, print_result, shell_word
 from gwhist_server.cli.output.errors import describe_fault
 from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput
@@ -91,7 +90,7 @@ def duel(
     _print(report, played, margin)
     # With a login, other commands would look for these matches on the server.
     needs_folder = not target.server and (target.data or Target().remote())
-    where = f" --data {shlex.quote(str(target.folder.path))}" if needs_folder else ""
+    where = f" --data {shell_word(str(target.folder.path))}" if needs_folder else ""
     print_result(f"See the mistakes with `gwhist review {played.legs[0].id}{where}`.", "dim")
 
 

@@ -1,6 +1,5 @@
 """gwhist new"""
 
-import shlex
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gwhist_bots import BUILT_INS
-from gwhist_server.cli.output.console import print_result
+from gwhist_server.cli.output.console import print_result, shell_word
 from gwhist_server.course.copies import STARTERS
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.names import check_bot_name
@@ -36,8 +35,8 @@ def new(
     templates = sorted((STARTERS / lang).glob("*.txt"))
     for template in templates:
         (folder / template.stem).write_bytes(template.read_bytes())
-    typed = shlex.quote(f"./{name}" if name.lower() in BUILT_INS else str(folder))
+    typed = shell_word(f"./{name}" if name.lower() in BUILT_INS else str(folder))
     print_result(f"Wrote {' and '.join(str(folder / file.stem) for file in templates)}. Next:")
     print_result(f"  gwhist check {typed}\n  gwhist duel {typed} greedy")
     if lang == Language.PYTHON:
-        print_result(f"  python {typed}/test_bot.py")
+        print_result(f"  python {shell_word(str(folder / 'test_bot.py'))}")

@@ -143,6 +143,7 @@ def assignment_release(client: Client, why: options.Why, name: options.Name) -> 
     """Freeze its grades, and show each student their own, with matches and feedback."""
     client.ReleaseAssignment(pb.ReleaseAssignmentRequest(name=name, reason=why.pack()))
     print_result(f"Released {name}.")
+    fetch_grades(client, pb.GetGradesRequest(assignment=name))  # For its warnings.
 
 
 def assignment_regrade(

@@ -12,7 +12,15 @@ from gwhist._internal.channel import Access
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.arena.folder import login_file
 from gwhist_server.cli.output.console import print_result
-from gwhist_server.cli.target import Ca, Server, Target, Token, checked, open_client
+from gwhist_server.cli.target import (
+    Ca,
+    Server,
+    Target,
+    Token,
+    checked,
+    open_client,
+    warn_of_another_release,
+)
 from gwhist_server.files.saving import write_private
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.member import member_names
@@ -59,8 +67,12 @@ def _remember(access: Access, who: pb.GetIdentityResponse) -> None:
     login_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     access = access._replace(ca=access.ca and os.path.abspath(access.ca))
     write_private(login_file(), json.dumps(access._asdict()))
+    warn_of_another_release(access, who)
     role = tags(
-        ("the organiser", who.organiser), (f"team {who.team}", who.team), ("staff", who.staff)
+        ("the organiser", who.organiser),
+        (who.student, who.student),
+        (f"team {who.team}", who.team),
+        ("staff", who.staff),
     )
     print_result(f"Logged in to {access.server} as {role or 'a spectator'}.")
     print_result(
