@@ -1,11 +1,18 @@
 """The rules. The referee and every bot's simulation run this same code."""
 
-import math
 from collections.abc import Iterable
 from numbers import Integral
 
 from gwhist._cards import BY_NUMBER, DECK, Card, Suit, as_card, cards_of
-from gwhist._observation import STAGE_TRICKS, Observation, View, by_suit, describe, new_view
+from gwhist._observation import (
+    DEFAULT_BANK_S,
+    STAGE_TRICKS,
+    Observation,
+    View,
+    by_suit,
+    describe,
+    new_view,
+)
 from gwhist._rules import check_rules, must_follow_suit
 
 PLAYS_IN_A_HAND = 52
@@ -113,7 +120,7 @@ class Game:
             self._award_trick(seat if card.beats(led, self.trump) else 1 - seat)
 
     def observe(
-        self, seat: int, *, hand_number: int = 0, time_left: float = math.inf
+        self, seat: int, *, hand_number: int = 0, time_left: float = DEFAULT_BANK_S
     ) -> Observation:
         """What that seat may know. A game has no number or clock, so those are passed through."""
         _check_seat(seat)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gwhist._cards import BY_NUMBER, DECK, Card, Suit, cards_of
 
 STAGE_TRICKS = 13
+DEFAULT_BANK_S = 10.0
 _DECK_NUMBERS = bytes(DECK)
 _SUITS = {int(suit): suit for suit in Suit}
 
@@ -143,6 +144,22 @@ class Observation:
                 for n, winner in enumerate(view.winners)
             )
         return self._tricks
+
+    def to_text(self) -> str:
+        """One line that holds this whole view, and nothing that its player may not know."""
+        from gwhist._position import to_text  # It imports this module.
+
+        return to_text(self._view, self._rules, self._time_left)
+
+    @staticmethod
+    def parse(text: str) -> "Observation":
+        """Read what `to_text` wrote, or a stage-two position like `trump=H hand=AS,2H other=KS,3D`.
+
+        Raises ValueError.
+        """
+        from gwhist._position import parse
+
+        return parse(text)
 
     def _value(self) -> tuple[View, str, float]:
         return self._view, self._rules, self._time_left

@@ -1,17 +1,21 @@
 """Bots against each other in this process, for unit tests and training. There is no clock."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from importlib import import_module
 from typing import NamedTuple
 
 from gwhist._bot import Bot, HandResult, MatchInfo, MatchResult
 from gwhist._cards import DECK
 from gwhist._game import PLAYS_IN_A_HAND, Game
+from gwhist._internal.loader import find_bot_class
 from gwhist._pairs import Pairs
 
 __all__ = ["LocalDuel", "LocalMatch", "deal", "duel", "play_match"]
 
 _TABLES = 100
+_Player = Bot | str | Callable[[], Bot]
 
 
 class LocalMatch(NamedTuple):
@@ -80,17 +84,23 @@ def play_match(
 
 
 def duel(
-    first: Bot, second: Bot, hands: int = 400, *, rules: str = "standard", seed: int | None = None
+    first: _Player,
+    second: _Player,
+    hands: int = 400,
+    *,
+    rules: str = "standard",
+    seed: int | None = None,
 ) -> LocalDuel:
     """Play each deal from both sides, as `gwhist duel` does. `hands` counts both.
 
-    The same two instances play both legs, so they must not remember cards.
+    A bot is a built-in's name, a class or a function that makes one, or an instance. Each leg has
+    a fresh one, or a deep copy of the instance.
     """
     if hands < 2 or hands % 2:
         raise ValueError(f"hands must be even, because each deal is played twice, not {hands}")
     seed = random.SystemRandom().getrandbits(64) if seed is None else seed
-    there = play_match(first, second, hands // 2, rules=rules, seed=seed).games
-    back = play_match(second, first, hands // 2, rules=rules, seed=seed).games
+    there = play_match(_fresh(first), _fresh(second), hands // 2, rules=rules, seed=seed).games
+    back = play_match(_fresh(second), _fresh(first), hands // 2, rules=rules, seed=seed).games
     tricks = [
         [game.tricks_won[_seat(side, number)] for side, game in enumerate(legs)]
         for number, legs in enumerate(zip(there, back, strict=True))
@@ -98,6 +108,19 @@ def duel(
     pairs = Pairs.of([sum(taken >= 7 for taken in legs) for legs in tricks])
     won, margin = 2 * pairs.won + pairs.split, 2 * sum(map(sum, tricks)) / hands - 13
     return LocalDuel((won, hands - won), pairs.win_rate, pairs.interval, pairs.verdict, margin)
+
+
+def _fresh(player: _Player) -> Bot:
+    if isinstance(player, str):
+        built_ins = import_module("gwhist_bots").BUILT_INS
+        if player.lower() not in built_ins:
+            raise ValueError(f"{player!r} is not a built-in: use {', '.join(built_ins)}")
+        return find_bot_class(import_module(built_ins[player.lower()]), player)()
+    try:
+        return deepcopy(player) if isinstance(player, Bot) else player()
+    except TypeError as error:
+        error.add_note("Each leg needs a fresh bot: give its class, or a function that makes one.")
+        raise
 
 
 def _seat(side: int, hand_number: int) -> int:

@@ -30,6 +30,8 @@ class RecordedGame(NamedTuple):
     """Before the first play."""
     game: Game
     """After the last."""
+    versions: tuple[str, str] = "", ""
+    """By seat."""
 
     def turns(self) -> Iterator[tuple[Observation, Card]]:
         """Each play, with what its player could see."""
@@ -73,4 +75,7 @@ def _games(record: dict[str, Any]) -> Iterator[RecordedGame]:
             game.play(card)
         bots = record["bots"][1 - dealer], record["bots"][dealer]
         winner = int(hand["winner"] == dealer)
-        yield RecordedGame(record["id"], number, bots, winner, hand["forfeit"], deal, game)
+        versions = record["versions"][1 - dealer], record["versions"][dealer]
+        yield RecordedGame(
+            record["id"], number, bots, winner, hand["forfeit"], deal, game, versions
+        )

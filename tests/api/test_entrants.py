@@ -116,3 +116,9 @@ def test_one_that_outlasts_its_decision_is_listed_once(api):
         leave_in_the_inbox(api, "ace")
         restart(api)
     assert history(api) == [("submission", "a", "ace", False)]
+
+
+def test_teams_whose_files_have_one_name_are_all_entered(api):
+    tokens = [api.team(name) for name in "ab"]
+    names = [api.submit(token, "mybot", may_rename=True).bot.name for token in tokens * 2]
+    assert names == ["mybot", "mybot-2"] * 2

@@ -8,6 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from gwhist import Observation
 from gwhist.v1 import arena_pb2 as pb
 from support.arena import FIRST_LEGAL, QuickServer
 from support.browser import Visitor, chromium, hurry_timers, sign_in, upload, watched_page
@@ -113,7 +114,7 @@ def test_a_mended_upload_replaces_the_bot_that_it_was_meant_for(page, server):
     click(page, "Roll back")
     expect(page.locator(".banner p code")).to_have_text(older)
     click(page, "Withdraw")
-    expect(page.locator(".banner")).to_have_count(0)
+    expect(page.locator(".banner:not(.assignment)")).to_have_count(0)
     page.goto("/bots/ace")
     expect(page.locator("main")).to_contain_text("withdrawn")
 
@@ -141,6 +142,10 @@ def test_each_forfeit_has_its_own_cause_which_the_other_view_leaves_out(page, se
     for cause in ("444", "555"):
         page.keyboard.press("n")
         expect(page.locator("#forfeit")).to_contain_text(re.compile(f"{LONG}.*trick 1.*{cause}"))
+    page.goto(f"/matches/{match}?hand=3&play=31")
+    obs = Observation.parse(text := page.locator("#position").text_content())
+    assert obs.to_text() == text and obs.legal and (obs.hand_number, len(obs.tricks)) == (3, 15)
+    page.keyboard.press("n")
     page.get_by_label("Show").select_option(label="What greedy saw")
     page.get_by_label("Show").press("ArrowRight")
     expect(page).to_have_url(re.compile("view=greedy"))

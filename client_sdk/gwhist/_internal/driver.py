@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from pathlib import Path
+from types import FrameType
 from typing import TypeVar
 
 from gwhist._bot import RNG_SEED, Bot
@@ -171,6 +172,18 @@ def authors_traceback(error: BaseException) -> str:
         frame for frame in report.stack if not frame.filename.startswith(_NOT_THE_AUTHORS)
     ]
     return "".join(report.format())
+
+
+def describe_whereabouts(frame: FrameType | None) -> str:
+    """A line that names the turn in hand, and the author's part of the stack."""
+    frames = [*traceback.walk_stack(frame)][::-1]
+    turns = (f.f_locals.get("obs") for f, _ in frames if f.f_code is Driver._play_each.__code__)
+    obs = next(turns, None)
+    turn = f"hand {obs.hand_number}, trick {len(obs.tricks) + 1}" if obs else "its batch or a hook"
+    stack = traceback.StackSummary.extract(frames)
+    stack[:] = [entry for entry in stack if not entry.filename.startswith(_NOT_THE_AUTHORS)]
+    position = f"Position: {obs.to_text()}\n" if obs else ""
+    return f"\nStopped in {turn}, at:\n{''.join(stack.format())}{position}"
 
 
 def _not_a_card(method: str, value: object) -> Failure:

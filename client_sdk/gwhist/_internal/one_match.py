@@ -3,16 +3,23 @@
 import atexit
 import importlib
 import os
+import signal
 import sys
 from functools import partial
 from pathlib import Path
+from types import FrameType
 from typing import NoReturn
 
 import grpc
 
 from gwhist._bot import Bot
 from gwhist._internal.channel import Access
-from gwhist._internal.driver import Driver, authors_traceback, describe_exit_call
+from gwhist._internal.driver import (
+    Driver,
+    authors_traceback,
+    describe_exit_call,
+    describe_whereabouts,
+)
 from gwhist._internal.loader import PARAMETERS_FILE, find_bot_class, load_bot_class, with_parameters
 from gwhist._internal.stream import Responder, Stream
 from gwhist.v1.referee_pb2 import Answer, Failure, Hello, PlayRequest, PlayResponse, Ready
@@ -39,7 +46,14 @@ def _respond(responder: Responder, message: PlayResponse) -> PlayRequest | None:
     return PlayRequest(ready=Ready(key_hash=message.match_start.key_hash, failure=failure))
 
 
+def _say_where(_signal: int, frame: FrameType | None) -> NoReturn:
+    os.write(2, describe_whereabouts(frame).encode(errors="replace"))
+    os._exit(1)
+
+
 def play_and_exit(arguments: list[str]) -> NoReturn:
+    # The referee sends this when the bot has run out of time.
+    signal.signal(getattr(signal, "SIGBREAK", None) or signal.SIGUSR2, _say_where)
     responder = Responder(partial(Driver, partial(_make_bot, arguments)))
     # A referee on this machine that answers no ping is only suspended.
     channel = Access(os.environ["GWHIST_SERVER"]).open_channel(keepalive=False)

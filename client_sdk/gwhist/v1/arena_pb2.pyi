@@ -1500,7 +1500,7 @@ class Entrant(_message.Message):
     def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., version: _Optional[str] = ..., kind: _Optional[_Union[BotKind, str]] = ..., online: _Optional[bool] = ..., marked: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotRequest(_message.Message):
-    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late", "reason", "problem", "assignment", "sent_at", "is_stamped")
+    __slots__ = ("name", "team", "chunk", "file_name", "script_name", "late", "reason", "problem", "assignment", "sent_at", "is_stamped", "may_rename")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
@@ -1512,6 +1512,7 @@ class SubmitBotRequest(_message.Message):
     ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     SENT_AT_FIELD_NUMBER: _ClassVar[int]
     IS_STAMPED_FIELD_NUMBER: _ClassVar[int]
+    MAY_RENAME_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     chunk: bytes
@@ -1523,7 +1524,8 @@ class SubmitBotRequest(_message.Message):
     assignment: str
     sent_at: str
     is_stamped: bool
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., problem: _Optional[str] = ..., assignment: _Optional[str] = ..., sent_at: _Optional[str] = ..., is_stamped: _Optional[bool] = ...) -> None: ...
+    may_rename: bool
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., chunk: _Optional[bytes] = ..., file_name: _Optional[str] = ..., script_name: _Optional[str] = ..., late: _Optional[bool] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., problem: _Optional[str] = ..., assignment: _Optional[str] = ..., sent_at: _Optional[str] = ..., is_stamped: _Optional[bool] = ..., may_rename: _Optional[bool] = ...) -> None: ...
 
 class SubmitBotResponse(_message.Message):
     __slots__ = ("bot", "is_new", "problem", "log", "warnings", "fault", "assignment", "days_late")
@@ -1606,18 +1608,20 @@ class DownloadBotResponse(_message.Message):
     def __init__(self, chunk: _Optional[bytes] = ...) -> None: ...
 
 class ChallengeRequest(_message.Message):
-    __slots__ = ("bot", "opponent", "hands", "rules", "reason")
+    __slots__ = ("bot", "opponent", "hands", "rules", "reason", "file")
     BOT_FIELD_NUMBER: _ClassVar[int]
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
     bot: str
     opponent: str
     hands: int
     rules: _game_pb2.Rules
     reason: Reason
-    def __init__(self, bot: _Optional[str] = ..., opponent: _Optional[str] = ..., hands: _Optional[int] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ...) -> None: ...
+    file: bytes
+    def __init__(self, bot: _Optional[str] = ..., opponent: _Optional[str] = ..., hands: _Optional[int] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., reason: _Optional[_Union[Reason, _Mapping]] = ..., file: _Optional[bytes] = ...) -> None: ...
 
 class ChallengeResponse(_message.Message):
     __slots__ = ("match",)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gwhist import Card, Game
+from gwhist import Card, Game, Observation
 from gwhist._cards import cards_of
 from gwhist._internal.wire import RULES
 from gwhist.solver import card_values, solve
@@ -41,10 +41,23 @@ def review_document(match: pb.Match, hand: pb.Hand, number: int) -> dict[str, An
                     "better": [str(other) for other in sorted(values) if values[other] == best],
                     "tricks_lost": best - values[card],
                     "lost_the_hand": values[card] < needed <= best,
+                    "kind": kind_of(obs := game.observe(game.turn, hand_number=number), card),
+                    "position": obs.to_text(),
                 }
             )
         game.play(card)
     return {"hand": number, "winner": hand.winner, "tricks_earned": earned, "mistakes": mistakes}
+
+
+def kind_of(obs: Observation, card: Card) -> str:
+    """What a play did, in words by which habits can be counted."""
+    if obs.led is None:
+        return "led a trump" if card.suit == obs.trump else "led a side suit"
+    if card.beats(obs.led, obs.trump):
+        return "took the trick" if card.suit == obs.led.suit else "trumped"
+    if any(other.beats(obs.led, obs.trump) for other in obs.legal):
+        return "let a trick go"
+    return "followed with the wrong card" if card.suit == obs.led.suit else "threw the wrong card"
 
 
 def _hands(game: Game) -> tuple[tuple[Card, ...], tuple[Card, ...]]:

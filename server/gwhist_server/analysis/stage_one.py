@@ -19,6 +19,7 @@ from gwhist_bots.champion.lookahead import GUESSES, _guess, _play_out, choose_ah
 from gwhist_bots.champion.network import load_networks
 from gwhist_bots.champion.policy import choose
 from gwhist_bots.champion.view import _live_cards, _row, card_at, view_of
+from gwhist_server.analysis.review import kind_of
 from gwhist_server.analysis.tricks import deal_of
 from gwhist_server.model.record import seat_of
 
@@ -37,7 +38,7 @@ def doubtful_plays(
     turns: dict[str, list[_Turn]] = {"lead": [], "reply": []}
     for card in cards_of(hand.plays[:26]):
         if len(game.legal) > 1 and seat_of(game.turn, number) in sides:
-            obs = game.observe(game.turn)
+            obs = game.observe(game.turn, hand_number=number)
             turns["reply" if obs.led else "lead"].append((obs, card))
         game.play(card)
     found = [
@@ -52,6 +53,8 @@ def doubtful_plays(
             "played": str(card),
             "preferred": str(preferred),
             "estimated_loss": round(loss, 3),
+            "kind": kind_of(obs, card),
+            "position": obs.to_text(),
         }
         for role, some in turns.items()
         for (obs, card), preferred, loss in _judge(role, some)

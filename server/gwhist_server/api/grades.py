@@ -16,7 +16,7 @@ from gwhist_server.grading import feedback, gradebook
 from gwhist_server.grading.grades import grades
 from gwhist_server.grading.hand_ins import assignment_named, hand_ins, people
 from gwhist_server.grading.results import team_results
-from gwhist_server.model.assignment import MAX_GRADE, MAX_MARGIN, Assignment, Scale
+from gwhist_server.model.assignment import MAX_MARGIN, Assignment, Scale
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.format import check_range
 from gwhist_server.model.member import Member
@@ -72,7 +72,7 @@ def _grades(arena: Arena, caller: Caller, request: pb.GetGradesRequest) -> pb.Ge
     unsure = listed(sorted({row.team for row in found.values() if row.margin > MAX_MARGIN * top}))
     doubts = {
         f"new hand-ins have come, or still may, and need a regrade: {unsettled}": unsettled,
-        "they are not released, and can still change": not assignment.is_released,
+        "these grades are not released, and can still change": not assignment.is_released,
         f"these teams are not played yet: {pending}": pending,
         f"the margin is over {MAX_MARGIN:.0%} of the top grade for {unsure}": unsure,
     }
@@ -119,10 +119,11 @@ def get_feedback(
 def set_grade(arena: Arena, caller: Caller, request: pb.SetGradeRequest) -> pb.SetGradeResponse:
     if not (entry := log_entry(caller, request.reason, "set_grade")).reason:
         raise BadInput("must say why", field="reason")
-    check_range("the grade", request.grade, 0, MAX_GRADE)
     grade = request.grade if request.HasField("grade") else None
     with arena.database.write() as db:
         assignment = assignment_named(db, request.assignment)
+        # Room for a bonus, and none for a slip of a digit.
+        check_range("the grade", request.grade, 0, 2 * Scale(assignment.scale).top)
         known = people(db, assignment)
         if request.HasField("student"):
             student = lookup.student(db, request.student, with_dropped=True)

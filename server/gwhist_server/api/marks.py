@@ -84,7 +84,8 @@ def list_copies(
             else assignments.every(db)
         )
         ids |= {h.version.id for a in chosen for h in hand_ins(db, a).values() if h.version}
-        versions = list(bots.by_id(db, ids | {bot.id for bot in entered}).values())
+        found = bots.by_id(db, ids | {bot.id for bot in entered}).values()
+    versions = [version for version in found if not version.team_removed]
     copies = Copies()
     for bot in (bot for bot in with_distinct_names(versions) if bot.bundle and bot.team_id):
         with tempfile.TemporaryFile(dir=arena.folder.path) as archive:

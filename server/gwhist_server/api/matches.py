@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from gwhist._internal.wire import FAULT_KINDS, RULES, Words
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.use_case import message_from, rpc
@@ -17,9 +19,10 @@ from gwhist_server.model.match import Result
 from gwhist_server.model.names import positions_named
 from gwhist_server.model.record import dealer_of
 from gwhist_server.model.text import quoted
+from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Version, with_distinct_names
 from gwhist_server.referee.deals import deal
-from gwhist_server.store import bots, matches
+from gwhist_server.store import bots, matches, tournaments
 
 _PAGE = 500
 _OUTCOMES = Words(pb.Outcome)
@@ -94,6 +97,7 @@ def get_record(
         match = lookup.match(db, caller, request.match)
         if not (caller.sees_results or lookup.is_released_to(db, caller, match)):
             caller.require(Role.SPECTATOR)
+        _check_deals_are_over(db, caller, match)
         end = request.first_hand + request.limit if request.HasField("limit") else None
         format, key, hands = matches.cards_of(db, match.id, end)
         luck = matches.luck_of(db, match.id) if hands else None
@@ -126,11 +130,20 @@ def get_record(
     yield page
 
 
+def _check_deals_are_over(db: Connection, caller: Caller, match: Result) -> None:
+    played_in = tournaments.get(db, match.tournament_id or 0)
+    is_in_play = played_in and played_in.state == State.UNFINISHED
+    if played_in and is_in_play and played_in.options.get("shares_deals") and not caller.reads_all:
+        problem = f"match {match.id} shares its deals with others of a gauntlet that is not over"
+        raise ArenaError(problem, "ask later")
+
+
 @rpc(Role.TEAM | Role.STAFF)
 def get_logs(arena: Arena, caller: Caller, request: pb.GetLogsRequest) -> pb.GetLogsResponse:
     with arena.database.read() as db:
         match = lookup.match(db, caller, request.match)
         pair = with_distinct_names([bots.version(db, key) for key in match.version_ids])
+        _check_deals_are_over(db, caller, match)  # A bot may print its key.
         texts = matches.logs_of(db, match.id)
     names = [(bot.name, bot.label) for bot in pair]
     if not (sides := positions_named(request.bot, names) if request.bot else [0, 1]):

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import secrets
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -134,6 +135,9 @@ def _create(
         check_seed(draft.seed, field)
         options = {"benchmarks": len(benchmarks)} if benchmarks else _options(request, len(field))
         new = replace(draft, bots=len(field), options=options)
+        if benchmarks:
+            seed = secrets.token_hex(32) if draft.seed is None else draft.seed
+            new = replace(new, seed=seed, options=options | {"shares_deals": True})
         if (total := pairing_of(new).expected_matches(len(field))) > MAX_MATCHES:
             problem = f"that makes {total:,} matches, and the limit is {MAX_MATCHES:,}"
             raise BadInput(problem, "use fewer {cycles}")

@@ -1,6 +1,7 @@
 """Unrated matches on request: a challenge, and a duel of the same deals from both sides."""
 
 import asyncio
+import io
 import secrets
 from collections import Counter
 from dataclasses import replace
@@ -12,24 +13,30 @@ from gwhist._cards import cards_of
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.api.matches import pack_match
 from gwhist_server.api.use_case import log_entry, rpc
-from gwhist_server.arena import field, lookup
+from gwhist_server.arena import field, lookup, submissions
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
+from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import BadInput, Forbidden, OverLimit
 from gwhist_server.model.format import MAX_PRACTICE_HANDS, Format, check_range, rules_named
 from gwhist_server.model.match import Match, MatchKind
+from gwhist_server.model.names import check_guest_name
 from gwhist_server.model.record import seat_of
 from gwhist_server.model.text import listed
-from gwhist_server.model.version import Version
+from gwhist_server.model.version import LABEL_LENGTH, Source, Version
 from gwhist_server.referee.deals import deal, draw_key
-from gwhist_server.store import bots, corrections, matches, teams
+from gwhist_server.store import bots, bundles, corrections, matches, teams
 
 
 @rpc(Role.TEAM | Role.TUTOR)
 async def challenge(
     arena: Arena, caller: Caller, request: pb.ChallengeRequest
 ) -> pb.ChallengeResponse:
-    match = await arena.database.run(_practice_match, arena, caller, request, write=True)
+    if request.file:
+        arena.quotas.uploads.spend(caller.team_id)
+    limits, file = arena.host.limits, io.BytesIO(request.file)
+    digest = (await asyncio.to_thread(bundle.inspect, file, limits)).digest if request.file else ""
+    match = await arena.database.run(_practice_match, arena, caller, request, digest, write=True)
     await asyncio.to_thread(arena.play_lock.claim)
     practising, team_id = arena.quotas.practising, caller.team_id
     if team_id in practising:
@@ -44,7 +51,7 @@ async def challenge(
 
 
 def _practice_match(
-    db: Connection, arena: Arena, caller: Caller, request: pb.ChallengeRequest
+    db: Connection, arena: Arena, caller: Caller, request: pb.ChallengeRequest, digest: str
 ) -> Match:
     format = arena.settings.format
     if request.HasField("hands"):
@@ -52,7 +59,14 @@ def _practice_match(
         format = replace(format, hands=request.hands)
     if request.rules:
         format = replace(format, rules=rules_named(request.rules))
-    own, other = _challenger(db, caller, request.bot), field.named(db, request.opponent)
+    if caller.team_id and teams.get(db, caller.team_id).disqualified:
+        raise Forbidden("your team is disqualified, so it cannot play", "ask the organiser")
+    own = (
+        _guest(db, arena, caller, request, digest)
+        if digest
+        else _challenger(db, caller, request.bot)
+    )
+    other = field.named(db, request.opponent)
     if own.id == other.id:
         raise BadInput(f"{own.name} cannot play itself", "name another opponent")
     if not caller.sees_results and other.team_id not in (None, caller.team_id):
@@ -62,9 +76,19 @@ def _practice_match(
     return Match((field.runnable(arena, own), field.runnable(arena, other)), format)
 
 
+def _guest(
+    db: Connection, arena: Arena, caller: Caller, request: pb.ChallengeRequest, digest: str
+) -> Version:
+    """The team's, so that it can read the log and a purge erases it, but no entrant."""
+    bundles.save(db, digest, io.BytesIO(request.file))
+    name, label, team_id = check_guest_name(request.bot), digest[:LABEL_LENGTH], caller.team_id
+    sees = submissions.sees_built_ins(arena, team_id)
+    version = bots.add_version(db, name, label, Source.PATH, team_id, digest, sees_built_ins=sees)
+    submissions.check_storage(db, arena, team_id)
+    return version
+
+
 def _challenger(db: Connection, caller: Caller, name: str) -> Version:
-    if caller.team_id and teams.get(db, caller.team_id).disqualified:
-        raise Forbidden("your team is disqualified, so it cannot play", "ask the organiser")
     if name:
         own = bots.entrant_named(db, caller.team_id, name) if caller.team_id else []
         version = field.named(db, own[0].name if own else name)

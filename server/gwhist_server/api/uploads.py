@@ -55,6 +55,7 @@ async def submit_bot(
         first.assignment[:200],
         first.sent_at and min(stored_time(parse_time(first.sent_at, "sent_at")), now()),
         first.is_stamped,
+        first.may_rename or not first.name,
         act.reason,
         act.by,
     )
@@ -92,7 +93,9 @@ async def _receive_submission(
         require_sandbox(arena)
         if submission.file.suffix.lower() not in (".py", ".zip"):
             raise BadInput("choose a .py file, or a .zip of your bot's folder")
-        if submission.name or not submission.file_name:
+        if caller.team_id and submission.may_rename:
+            submissions.entry_for(db, submission, caller.team_id)
+        elif submission.name or not submission.file_name:
             submissions.entry_for(db, submission, submissions.owner_of(db, arena, submission))
         arena.quotas.uploads.spend(caller.team_id)
         submission.folder.mkdir(mode=0o700, parents=True)

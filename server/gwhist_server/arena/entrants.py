@@ -41,7 +41,8 @@ def check_name(arena: Arena, db: Connection, caller: Caller, name: str, owner: i
         so_named = {team.id for team in teams.every(db) if slug(team.name).lower() == name.lower()}
         if so_named and owner not in so_named:
             raise Forbidden(f"the name {name} is kept for the team so named", _ANOTHER)
-    held, limit = bots.owned_by(db, owner), arena.settings.bots_per_team
+    held = [bot for bot in bots.owned_by(db, owner) if bot.kind == Kind.ENTRANT]
+    limit = arena.settings.bots_per_team
     entered = [bot for bot in held if bot.status == Status.ENTRANT]
     if own not in entered and len(entered) >= limit:
         raise ArenaError(f"a team may have {limit} bots, and this one has", "withdraw one first")

@@ -31,6 +31,7 @@ class Submission:
     assignment: str = ""
     sent_at: str = ""
     is_stamped: bool = False
+    may_rename: bool = False
     reason: str = ""
     by: str = ""
     """These two are for the log, if it is for a team that the caller is not in."""

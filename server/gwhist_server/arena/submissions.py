@@ -6,6 +6,7 @@ It waits there for its turn, and through any outage or restart, and nothing then
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import IO, NamedTuple
@@ -23,7 +24,7 @@ from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, OverLimi
 from gwhist_server.model.limits import MB
 from gwhist_server.model.record import FAULT_WORDS, Record
 from gwhist_server.model.text import one_line
-from gwhist_server.model.version import LABEL_LENGTH, Source, Version
+from gwhist_server.model.version import LABEL_LENGTH, Kind, Source, Version
 from gwhist_server.scheduling.attempts import MAX_FAILURES
 from gwhist_server.scheduling.outages import RETRY_S
 from gwhist_server.store import assignments, bots, bundles, corrections, history, teams, tournaments
@@ -40,6 +41,7 @@ class Decision(NamedTuple):
     """None if the same files have passed before."""
     assignment: str = ""
     days_late: int = 0
+    warnings: Sequence[str] = ()
 
 
 async def resume_submissions(arena: Arena) -> None:
@@ -126,12 +128,14 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
     archive, found = await finish_in_thread(_validate, arena, submission, stack)
     if not submission.name and submission.file_name:
         submission = replace(submission, name=found.manifest.name or submission.file.stem)
+    if submission.may_rename:
+        submission = replace(submission, name=await arena.database.run(_free_name, submission))
     name, digest, trial = submission.name, found.digest, None
     owner = await arena.database.run(owner_of, arena, submission)
     known = await arena.database.run(bots.entrant_named, owner, name)
     try:
         if all(version.bundle != digest for version in known):
-            sees = _sees_built_ins(arena, owner)
+            sees = sees_built_ins(arena, owner)
             bot = Version(name, Source.PATH, digest, submission.script_name, sees, sandboxed=True)
             trial = await play_trial(arena, bot, archive)
             for fault in (fault for fault in trial.faults if fault.side == 0):
@@ -145,6 +149,19 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
             await arena.cache.evict(digests - await arena.database.run(_bundles_in_use))
     log.info("%s is now version %s", name, digest[:LABEL_LENGTH])
     return decision._replace(trial=trial)
+
+
+def _free_name(db: Connection, submission: Submission) -> str:
+    """A whole class may call its file `mybot`, and none of them should be refused for that."""
+    caller, name = submission.caller, submission.name
+    held = {
+        bot.team_id
+        for bot in bots.named(db, name)
+        if bot.team_id and not bot.team_removed and bot.kind == Kind.ENTRANT
+    }
+    if not caller.team_id or held <= {caller.team_id}:
+        return name
+    return f"{name[:24]}-{caller.team_id}"
 
 
 def _validate(
@@ -165,7 +182,7 @@ def _enter(
     owner = owner_of(db, arena, submission)
     bundles.save(db, digest, archive)
     same = (known for known in bots.entrant_named(db, owner, name) if known.bundle == digest)
-    more = {"file_name": submission.script_name, "sees_built_ins": _sees_built_ins(arena, owner)}
+    more = {"file_name": submission.script_name, "sees_built_ins": sees_built_ins(arena, owner)}
     version = next(same, None) or bots.add_version(
         db, name, label, Source.SUBMITTED, owner, digest, **more
     )
@@ -173,25 +190,33 @@ def _enter(
         raise ArenaError(f"a later submission, rollback or withdrawal of {name} stands")
     if version.bundle != digest:
         raise ArenaError(f"another version is labelled {label}", "change any file, and retry")
-    max_mb = arena.settings.storage_mb
-    if caller.team_id and bundles.bytes_of_team(db, caller.team_id) > max_mb * MB:
-        problem = f"a team's versions may take {max_mb:,} MB in all, and this one passes that"
-        raise OverLimit(problem, "ask the organiser to raise storage_mb")
-    entry, days_late = entry_for(db, submission, owner), 0
+    check_storage(db, arena, caller.team_id)
+    entry, days_late, warnings = entry_for(db, submission, owner), 0, []
     if entry.assignment_id and owner:
         extension = assignments.terms(db, entry.assignment_id, owner)[owner].extension
         days_late = (
             assignments.get(db, entry.assignment_id).extended(extension).days_late(entry.sent_at)
         )
+        if assignments.get(db, entry.assignment_id).is_released:
+            warnings.append(f"{entry.assignment} is released, so its grade stays until a regrade")
     entrants.note_done(db, caller, entry, version)
     if caller.acts_for_teams and owner:
         act = Correction(entry.at, submission.by or "organiser", "hand_in", submission.reason)
         corrections.add(db, act._replace(team_id=owner, subject=f"version {version.label}"))
     # As for the deadline, it dates from when its upload began.
-    return Decision(entrants.enter(db, version, entry.at), None, entry.assignment, days_late)
+    return Decision(
+        entrants.enter(db, version, entry.at), None, entry.assignment, days_late, warnings
+    )
 
 
-def _sees_built_ins(arena: Arena, owner: int | None) -> bool:
+def check_storage(db: Connection, arena: Arena, team_id: int | None) -> None:
+    max_mb = arena.settings.storage_mb
+    if team_id and bundles.bytes_of_team(db, team_id) > max_mb * MB:
+        problem = f"a team's versions may take {max_mb:,} MB in all, and this one passes that"
+        raise OverLimit(problem, "ask the organiser to raise storage_mb")
+
+
+def sees_built_ins(arena: Arena, owner: int | None) -> bool:
     return owner is None or arena.settings.hide_built_ins is False
 
 

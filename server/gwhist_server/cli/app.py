@@ -22,7 +22,8 @@ from gwhist_server.model.text import quoted
 # By panel and then by module. A function is named as its command is, with "_" for a space.
 _COMMANDS = {
     "Write a bot": {
-        f"author.{name}": name for name in ("new", "check", "duel", "review", "rerun", "play")
+        f"author.{name}": name
+        for name in ("new", "check", "duel", "tune", "review", "rerun", "play")
     },
     "Enter a competition": {
         "team.login": "login join logout",

@@ -39,8 +39,8 @@ def match_rows(
             why = "several students fit" if keys else "not known to the arena"
             found.append(why if row.members else "")
     missing = [person.member for n, person in enumerate(people) if person.member and n not in seen]
-    lacks = {f"no {what}, as the arena cannot tell who they are": unknown}
-    lacks[f"no row in {roster.label}"] = missing
+    no_grade = f"no {what}, as the arena cannot tell who they are, or they joined the class later"
+    lacks = {no_grade: unknown, f"no row in {roster.label}": missing}
     return found, [
         f"these have {lack}: {listed([*map(str, who)], 200)}" for lack, who in lacks.items() if who
     ]

@@ -70,7 +70,7 @@ class Copies:
         for digest, holders in self._holders.items():
             teams = tuple(sorted({team for team, _ in holders}))
             if digest not in meaningless and (len(teams) > 1 or digest in sources):
-                files[teams, sources.get(digest, "")] += [path for _, path in holders]
+                files[teams, sources.get(digest, "")] += [path for _, path in sorted(holders)]
         return [
             pb.Copies(teams=teams, same_as=same_as or None, files=paths, similarity=1)
             for (teams, same_as), paths in sorted(files.items())

@@ -104,7 +104,8 @@ class Roster:
     def text_at(self, line: int, cell: str) -> str:
         if "\n" in cell and not self.sheet.title:
             raise BadInput(
-                f"{self.label}, line {line}: a cell has several lines; is a quote unclosed?"
+                f"{self.label}, line {line}: a cell that ends here has several lines",
+                "put it on one, or close its quote",
             )
         return check_line(cell, f"{self.label}, line {line}: a cell", 320)
 

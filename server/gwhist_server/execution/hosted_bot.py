@@ -4,15 +4,17 @@ import asyncio
 import os
 import re
 import secrets
+import signal
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 
 import grpc
+import psutil
 
 from gwhist.v1.referee_pb2 import Hello
-from gwhist_server.hosting.bot_process import bot_launch
+from gwhist_server.hosting.bot_process import RUN_PYTHON_BOT, bot_launch
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cleanup import scratch_folder
 from gwhist_server.hosting.host import Host
@@ -28,6 +30,7 @@ from gwhist_server.referee.player import Entry
 from gwhist_server.referee.service import SERVER_OPTIONS, add_referee
 
 _LAST_HOOK_S = 5.0
+_LAST_WORDS_S = 1.0
 _MAX_STREAMS = 100
 _MAX_SOCKET_FOLDER = 70
 _OPTIONS = [*SERVER_OPTIONS, ("grpc.max_allowed_incoming_connections", 8)]
@@ -71,6 +74,10 @@ class HostedBot:
             remedy = remedy_for(self.output + detail if self._has_ended else detail, limits)
         else:
             remedy = ""
+        if kind == FaultKind.TIMEOUT:
+            where = re.findall(r"\nStopped in (hand \d+, trick \d+)", self.output)[-1:]
+            where = [self._lines.turn_due] if self._lines else where
+            detail = ": ".join(filter(None, (*where, detail)))
         return ". ".join(filter(None, (self.for_its_author(detail), remedy)))
 
     async def let_finish(self) -> None:
@@ -79,6 +86,13 @@ class HostedBot:
         self.entry.link.say_goodbye("the match is over")
         if self._launched and was_online:
             await asyncio.wait([self._launched.process.exited], timeout=_LAST_HOOK_S)
+
+    async def ask_where(self) -> None:
+        """After a timeout. A bot on the SDK then prints its turn and its stack, and ends."""
+        self._is_over = True
+        if self._launched and not (self._build and self._build.manifest.command):
+            await asyncio.to_thread(_interrupt, self._launched.process.pid)
+            await asyncio.wait([self._launched.process.exited], timeout=_LAST_WORDS_S)
 
     async def _admit(self, token: str, _hello: Hello) -> Link:
         self._streams += 1
@@ -128,6 +142,15 @@ class HostedBot:
         await server.start()
         stack.push_async_callback(server.stop, None)
         return address
+
+
+def _interrupt(pid: int) -> None:
+    with suppress(psutil.Error, OSError):
+        root = psutil.Process(pid)
+        for process in (root, *root.children(recursive=True)):
+            if process.cmdline()[1:4] == list(RUN_PYTHON_BOT[1:]):  # Not the sandbox around it.
+                process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", None) or signal.SIGUSR2)
+                return
 
 
 def _listen(server: grpc.aio.Server, stack: AsyncExitStack, *, on_a_socket: bool) -> str:

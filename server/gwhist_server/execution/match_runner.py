@@ -56,7 +56,8 @@ async def run_match(
         if was_suspended() and any(fault.kind in _FROM_SILENCE for fault in record.faults):
             raise ArenaError("the referee was suspended, which may be why a bot dropped out")
         stuck = {fault.side for fault in record.faults if fault.kind == FaultKind.TIMEOUT}
-        await asyncio.gather(*(hosted[side].let_finish() for side in hosted.keys() - stuck))
+        endings = (bot.ask_where() if n in stuck else bot.let_finish() for n, bot in hosted.items())
+        await asyncio.gather(*endings)
     logs = list(record.logs)
     for side, finished in hosted.items():
         logs[side] = finished.for_its_author(logs[side])

@@ -96,6 +96,8 @@ def hand_ins(
         notes = [f"last upload refused: {e.problem}" for e in tried[-1:] if e.refused]
         for entry, version in (own or earlier)[-1:]:
             notes += [] if own else ["nothing was sent for it, so an earlier upload counts"]
+            is_assumed = entry.by_organiser and entry.sent_at == assignment.due != entry.at
+            notes += ["in time by its platform, which gives no time"] if own and is_assumed else []
             # The same files sent again are no later than they were.
             first = min((e.sent_at for e, same in own if same == version), default=entry.at)
             found[team] = HandIn(

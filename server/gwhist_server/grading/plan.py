@@ -38,6 +38,7 @@ def plan(
     draft = _with_hands(draft, assignment.hands, min(needed, MAX_HANDS) / len(benchmarks))
     most = 0 if assignment.hands else MAX_HANDS // (_MATCH_HANDS * len(benchmarks))
     options = {"benchmarks": len(benchmarks), "scale": assignment.scale, "max_cycles": most}
+    options["shares_deals"] = True
     last = assignment.last_unseen_version_id
     by_age = sorted(new, key=lambda version: version.id)
     for may_know, group in groupby(by_age, lambda version: last is not None and version.id > last):

@@ -16,7 +16,7 @@ import psutil
 
 from gwhist_server.concurrency.cpu_meter import CpuMeter
 from gwhist_server.concurrency.tasks import finish_in_thread
-from gwhist_server.hosting.process import OnOutput, Process, describe_exit, running
+from gwhist_server.hosting.process import LOG_BYTES, OnOutput, Process, describe_exit, running
 from gwhist_server.hosting.sandbox import STARTED, Sandbox
 from gwhist_server.model.limits import MB
 from gwhist_server.model.text import quoted
@@ -85,6 +85,7 @@ class Launch:
     sandbox: Sandbox | None = None
     mounts: Sequence[str] = ()
     largest_file_mb: int | None = None
+    log_bytes: int = LOG_BYTES
 
 
 class Launched:
@@ -151,6 +152,7 @@ async def launch(spec: Launch) -> AsyncIterator[Launched]:
             stdout=spec.stdout,
             on_output=spec.on_output,
             pass_fds=inherited,
+            log_bytes=spec.log_bytes,
         )
         try:
             process = await stack.enter_async_context(starting)

@@ -17,6 +17,8 @@ from gwhist_server.concurrency.tasks import finish_in_thread
 from gwhist_server.hosting.cleanup import on_death
 
 LOG_BYTES = 64 * 1024
+OWN_LOG_BYTES = 16 * 2**20
+"""For an author's own bot on their own machine."""
 _FULL_SPEED_BYTES = 64 * 2**20
 _THROTTLE_S = 0.02
 _DRAIN_S = 1.0
@@ -36,7 +38,8 @@ OnOutput = Callable[[bytes], bool]
 class Process(asyncio.SubprocessProtocol):
     """Keeps the end of what the child prints."""
 
-    def __init__(self, on_output: OnOutput | None) -> None:
+    def __init__(self, on_output: OnOutput | None, log_bytes: int) -> None:
+        self._log_bytes = log_bytes
         self._on_output = on_output
         self.exited: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         """The exit status, negative for a signal."""
@@ -51,10 +54,11 @@ class Process(asyncio.SubprocessProtocol):
 
     @property
     def log(self) -> str:
-        text = self._tail[-LOG_BYTES:].decode(errors="replace").replace("\0", "")
-        if self._printed <= LOG_BYTES:
+        text = self._tail[-self._log_bytes :].decode(errors="replace").replace("\0", "")
+        if self._printed <= self._log_bytes:
             return text
-        return f"[the first {self._printed - LOG_BYTES:,} bytes of output were dropped]\n{text}"
+        dropped = self._printed - self._log_bytes
+        return f"[the first {dropped:,} bytes of output were dropped]\n{text}"
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.SubprocessTransport)
@@ -78,8 +82,8 @@ class Process(asyncio.SubprocessProtocol):
         self.first_byte = self.first_byte or data[:1]
         self._printed += len(data)
         self._tail += data
-        if len(self._tail) > 2 * LOG_BYTES:
-            del self._tail[:-LOG_BYTES]
+        if len(self._tail) > 2 * self._log_bytes:
+            del self._tail[: -self._log_bytes]
         if self._printed > _FULL_SPEED_BYTES:
             # Reading slowly makes a bot that prints without end wait, and not the referee.
             pipe.pause_reading()
@@ -122,6 +126,7 @@ async def running(
     stdout: IO[bytes] | None = None,
     on_output: OnOutput | None = None,
     pass_fds: Sequence[int] = (),
+    log_bytes: int = LOG_BYTES,
 ) -> AsyncIterator[Process]:
     """Run a command; afterwards kill it with its descendants.
 
@@ -130,7 +135,7 @@ async def running(
     the child can be written to.
     """
     since = time.time()
-    process, script = Process(on_output), _KEEP_INPUT if on_output else _REPORT_PID
+    process, script = Process(on_output, log_bytes), _KEEP_INPUT if on_output else _REPORT_PID
     with on_death(_KILL_GROUP) as killer:
         starting = asyncio.create_task(
             asyncio.get_running_loop().subprocess_exec(

@@ -9,7 +9,7 @@ from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import quoted
 from gwhist_server.model.times import stored_time
 
-MAX_GRADE = 1_000_000
+_MAX_GRADE = 1_000_000
 MAX_MARGIN = 0.05
 """Of the top grade, unless the number of hands is given."""
 _MAX_POINTS = 101
@@ -25,7 +25,7 @@ class Scale:
         except ValueError:
             self._points = []
         lines = list(pairwise(self._points))
-        is_in_range = all(0 <= x <= 1 and 0 <= y <= MAX_GRADE for x, y in self._points)
+        is_in_range = all(0 <= x <= 1 and 0 <= y <= _MAX_GRADE for x, y in self._points)
         is_rising = all(a[0] < b[0] and a[1] <= b[1] for a, b in lines)
         if not (lines and is_in_range and is_rising and self.top > self._points[0][1]):
             raise BadInput(

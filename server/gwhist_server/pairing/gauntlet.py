@@ -15,6 +15,8 @@ from gwhist_server.pairing.tally import Fixture, Tally
 @dataclass(frozen=True, kw_only=True)
 class Gauntlet(Pairing):
     benchmarks: int
+    shares_deals: bool = False
+    """All hosted bots get the same against a benchmark, from the tournament's seed."""
     scale: str = ""
     """An assignment's. A bot whose grade on it is too unsure plays on, up to `max_cycles`."""
     max_cycles: int = 0

@@ -1,6 +1,6 @@
 """Turns the referee's messages into lines for a bot, and its lines back. See docs/lines.md."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from gwhist import DECK, Card, Suit
 from gwhist._internal.wire import FAULT_KINDS, RULES, VERDICTS
@@ -37,6 +37,13 @@ class LineAdapter:
         self._batch_id = self._due = self._blank_lines = 0
         self._cards, self._unended = bytearray(), b""
         self._is_listening, self._has_strayed = True, False
+        self._turns: Sequence[View] = ()
+
+    @property
+    def turn_due(self) -> str:
+        """The first that it has not answered, if any."""
+        views = self._turns[len(self._cards) :][:1]
+        return "".join(f"hand {v.hand_number}, trick {len(v.winners) + 1}" for v in views)
 
     @property
     def is_answer_due(self) -> bool:
@@ -94,6 +101,7 @@ class LineAdapter:
             case "batch":
                 self._batch_id, self._due = message.batch.id, len(message.batch.turns)
                 self._cards.clear()
+                self._turns = message.batch.turns
                 self._write(_batch_lines(message.batch))
             case "match_end":
                 self._is_listening = False

@@ -234,6 +234,8 @@ class Link:
         detail = (
             f"it did not answer a batch of {len(batch.turns)} in the {limit_s:.3g} s that it had"
         )
+        first = batch.turns[0]
+        detail += f", which began with hand {first.hand_number}, trick {len(first.winners) + 1}"
         if self._strays:
             detail += "; a stale or empty message was dropped"
         return Forfeit(FaultKind.TIMEOUT, detail)

@@ -123,9 +123,12 @@ class TournamentQueue:
         pair = self._field[fixture.first], self._field[fixture.second]
         tournament = self._tournament
         seed, side = tournament.seed, None
-        if tournament.options.get("scale"):  # An assignment: all teams get the same deals.
+        if tournament.options.get("shares_deals"):
             side = int(fixture.second in self._benchmark_ids)
-            seed = f"{seed} {pair[side].id} {fixture.round}"
+            # An assignment's runs must agree even if a benchmark gains a namesake.
+            benchmark = pair[side].id if tournament.assignment_id else pair[side].name.lower()
+            is_hosted = not any(bot.is_remote for bot in pair)  # A remote one could remember them.
+            seed = f"{seed} {benchmark} {fixture.round}" if is_hosted else None
         elif seed is not None:
             # By names, not positions: a pair's deals stay the same when the field changes.
             seed = " ".join([seed, *sorted(bot.name.lower() for bot in pair), str(fixture.round)])
@@ -133,7 +136,7 @@ class TournamentQueue:
             *(pair, tournament.format, MatchKind.TOURNAMENT, seed, self.id, fixture.round),
             measures_luck=tournament.luck,
             is_hidden=self.is_hidden,
-            benchmark_side=side,
+            benchmark_side=side if tournament.assignment_id else None,
         )
 
     def _remote_ids(self, fixture: Fixture) -> list[int]:

@@ -33,6 +33,7 @@ def replay_values(
         "replay": {
             "id": record.match.id,
             "bots": list(record.match.bots),
+            "rules": rules,
             "first": first,
             "hands": [_hand(record.match, hand, n, rules) for n, hand in enumerate(hands, first)],
             "reviews": reviews,

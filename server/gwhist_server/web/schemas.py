@@ -62,6 +62,8 @@ _MISTAKE = _object(
     **dict.fromkeys(("hand", "trick", "play", "side", "tricks_lost"), _WHOLE),
     bot=_TEXT,
     played=_TEXT,
+    kind=_TEXT,
+    position=_TEXT,
     better=_list(_TEXT),
     lost_the_hand=_FLAG,
 )
@@ -82,7 +84,7 @@ VERDICT = _object(verified=_FLAG, problem=_TEXT)
 _NUMBER = {"type": "number"}
 _DOUBT = _object(
     **dict.fromkeys(("hand", "trick", "play", "side"), _WHOLE),
-    **dict.fromkeys(("bot", "face_up", "played", "preferred"), _TEXT),
+    **dict.fromkeys(("bot", "face_up", "played", "preferred", "kind", "position"), _TEXT),
     led=_or_null(_TEXT),
     estimated_loss=_NUMBER,
 )

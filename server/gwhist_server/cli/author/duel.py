@@ -71,9 +71,9 @@ def duel(
                 sandbox=sandbox,
                 no_luck=match.no_luck,
             )
-            played.MergeFrom(_checked(client.PlayDuel(request)))
+            played.MergeFrom(checked_legs(client.PlayDuel(request)))
             pairs = Pairs.of([deal.hands_won for deal in played.deals])
-            adjusted = _adjusted(played)
+            adjusted = adjusted_pairs(played)
             if until_sure and (verdict := sequential_verdict(adjusted or pairs, margin / 100)):
                 break
             if number < len(rounds) - 1:
@@ -103,7 +103,7 @@ def _rounds(deals: int, until_sure: bool) -> Iterator[int]:
         done += size
 
 
-def _checked(response: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
+def checked_legs(response: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
     for leg in response.legs:
         if leg.outcome != pb.OUTCOME_PLAYED:
             reason = leg.note or "; ".join(map(describe_fault, leg.faults))
@@ -111,7 +111,7 @@ def _checked(response: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
     return response
 
 
-def _adjusted(played: pb.PlayDuelResponse) -> Pairs | None:
+def adjusted_pairs(played: pb.PlayDuelResponse) -> Pairs | None:
     if not all(deal.HasField("luck") for deal in played.deals):
         return None
     return without_luck([d.hands_won for d in played.deals], [d.luck for d in played.deals])

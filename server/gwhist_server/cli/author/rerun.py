@@ -1,10 +1,11 @@
 """gwhist rerun"""
 
+import os
 import pdb
 import sys
 from bdb import BdbQuit
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, redirect_stdout
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -23,10 +24,10 @@ from gwhist_server.cli.results.matches import check_hand_number, side_named
 from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import Format, check_range
-from gwhist_server.model.record import FaultKind
+from gwhist_server.model.record import ONE_HAND_FAULTS, FaultKind
 from gwhist_server.model.text import counted, one_line
 from gwhist_server.referee.deals import rng_seed
-from gwhist_server.referee.tables import Tables
+from gwhist_server.referee.tables import Table, Tables
 from gwhist_server.rpc.documents import Document
 
 _MAX_LISTED = 50
@@ -64,18 +65,24 @@ def rerun(
         side = side_named(record, place_of) if place_of else _own_side(record, local)
         try:
             turns = list(_feed(local.make_bot, record, side, hand, trick, debug))
+        except KeyboardInterrupt as stop:
+            print_note(authors_traceback(stop).rstrip())
+            raise
         except Exception as error:
             print_note(authors_traceback(error).rstrip())
             raise ArenaError(f"{local.name} raised outside of play") from None
     changes = [turn for turn in turns if turn["now"] != turn["recorded"]]
+    positions = [] if hand is None else [turn["position"] for turn in turns]
     if as_json:
-        print_json({"turns": len(turns), "differences": changes})
+        print_json({"turns": len(turns), "differences": changes, "positions": positions})
         return
+    for turn in () if hand is None else turns if trick else changes:
+        print_result(f"Trick {turn['trick']}: {turn['position']}")
     if changes:
         print_table(
             [">Hand", ">Trick", "Face up", "Led", "Recorded", "Now"],
             (
-                [str("-" if value is None else value) for value in turn.values()]
+                [str("-" if value is None else value) for value in [*turn.values()][:-1]]
                 for turn in changes[:_MAX_LISTED]
             ),
         )
@@ -107,15 +114,32 @@ def _choose(bot: Bot, batch: list[Observation], debug: bool) -> list[str]:
     plays_one = type(bot).play_many is Bot.play_many
     method: Callable[[Any], Any] = bot.play if plays_one else bot.play_many
     argument = batch[0] if plays_one else batch
-    if debug:
-        debugger = _Debugger()
-        returned = debugger.runcall(method, argument)
-        if debugger.has_quit:
-            raise BdbQuit
-    else:
-        returned = method(argument)
+    try:
+        if debug:
+            returned = (debugger := _Debugger()).runcall(method, argument)
+            if debugger.has_quit:
+                raise BdbQuit
+        else:
+            returned = method(argument)
+    except KeyboardInterrupt as stop:
+        turn = f"hand {batch[0].hand_number}, trick {len(batch[0].tricks) + 1}"
+        stop.add_note(f"Stopped in {turn}. Position: {batch[0].to_text()}")
+        raise
     cards = [returned] if plays_one else () if returned is None else returned
     return [str(card) for card, _ in zip(cards, batch, strict=True)]
+
+
+@contextmanager
+def _silenced(is_silent: bool) -> Iterator[None]:
+    """Nor does a `breakpoint()` stop there."""
+    with ExitStack() as stack:
+        if is_silent:
+            nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8"))
+            stack.enter_context(redirect_stdout(nowhere))
+            stack.enter_context(redirect_stderr(nowhere))
+            stack.callback(setattr, sys, "breakpointhook", sys.breakpointhook)
+            sys.breakpointhook = lambda *_, **__: None
+        yield
 
 
 def _feed(
@@ -126,35 +150,59 @@ def _feed(
     trick: int | None,
     debug: bool,
 ) -> Iterator[Document]:
-    """In the match's own batches and with its seed, so that an unchanged bot plays the same."""
-    format = Format.unpack(record.format)
+    """Every turn up to the last that is chosen, in the match's own order and with its seed.
+
+    So an unchanged bot plays the same, whatever state it keeps. Only the chosen turns are shown.
+    """
     RNG_SEED.set(rng_seed(record.key, side))
-    bot = make_bot()
+    bot, has_raised = make_bot(), False
     start = MatchStart(
         key_hash=record.key_hash, format=record.format, opponent=record.match.bots[1 - side]
     )
     bot.on_match_start(unpack_match_start(start))
-    tables, is_over, has_raised = Tables(format, record.key), False, False
+    for event in _events(record, side, one_by_one=type(bot).play_many is Bot.play_many):
+        if isinstance(event, HandResult):
+            with _silenced(hand not in (None, event.hand_number) or trick is not None):
+                bot.on_hand_end(event)
+            if event.hand_number == hand:
+                return
+            continue
+        chosen = [
+            o for o in event if hand in (None, o.hand_number) and trick in (None, len(o.tricks) + 1)
+        ]
+        try:
+            with _silenced(not chosen):
+                choices = _choose(bot, event, debug and bool(chosen))
+        except BdbQuit:
+            return
+        except Exception as error:
+            if chosen and not has_raised:
+                print_note(authors_traceback(error).rstrip())
+                has_raised = True
+            choices = [one_line(f"{type(error).__name__}: {error}", 60)] * len(event)
+        turns = zip(event, choices, strict=True)
+        yield from (
+            _compare(obs, now, record) for obs, now in turns if hand is None or obs in chosen
+        )
+        if chosen and trick:
+            return
+
+
+def _events(
+    record: pb.GetRecordResponse, side: int, *, one_by_one: bool
+) -> Iterator[list[Observation] | HandResult]:
+    """What that side was told: each batch of turns, and each hand's end."""
+    format = Format.unpack(record.format)
+    tables, is_over = Tables(format, record.key), False
+
+    def seen(table: Table) -> Observation:
+        return Observation(table.view(side), format.rules, format.bank_s)
+
     while not is_over and any(waiting := tables.next_round()):
         if max(table.number for asked in waiting for table in asked) >= len(record.hands):
             return
-        views = [
-            Observation(table.view(side), format.rules, format.bank_s)
-            for table in waiting[side]
-            if hand in (None, table.number) and trick in (None, len(table.game.plays) // 2 + 1)
-        ]
-        batches = [[obs] for obs in views] if type(bot).play_many is Bot.play_many else [views]
-        for batch in filter(None, batches):
-            try:
-                choices = _choose(bot, batch, debug)
-            except BdbQuit:
-                return
-            except Exception as error:
-                if not has_raised:
-                    print_note(authors_traceback(error).rstrip())
-                has_raised = True
-                choices = [one_line(f"{type(error).__name__}: {error}", 60)] * len(batch)
-            yield from (_compare(obs, now, record) for obs, now in zip(batch, choices, strict=True))
+        views = [*map(seen, waiting[side])]
+        yield from ([obs] for obs in views) if one_by_one else filter(None, [views])
         for table in (*waiting[0], *waiting[1]):
             recorded = record.hands[table.number]
             if upcoming := recorded.plays[len(table.game.plays) :]:
@@ -162,13 +210,9 @@ def _feed(
             else:
                 kind = FaultKind(FAULT_KINDS.word(recorded.forfeit))
                 tables.forfeit([table], 1 - recorded.winner, kind, recorded.reason)
-                is_over |= kind not in (FaultKind.ILLEGAL, FaultKind.ERROR)
+                is_over |= kind not in ONE_HAND_FAULTS
         for table, ended in tables.take_just_closed():
-            if hand in (None, table.number) and trick is None:
-                last_view = Observation(table.view(side), format.rules, format.bank_s)
-                bot.on_hand_end(
-                    HandResult(table.number, ended.winner == side, ended.forfeit, last_view)
-                )
+            yield HandResult(table.number, ended.winner == side, ended.forfeit, seen(table))
 
 
 def _compare(obs: Observation, now: str, record: pb.GetRecordResponse) -> Document:
@@ -183,4 +227,5 @@ def _compare(obs: Observation, now: str, record: pb.GetRecordResponse) -> Docume
         if upcoming
         else f"({FAULT_KINDS.word(hand.forfeit)})",
         "now": now,
+        "position": obs.to_text(),
     }

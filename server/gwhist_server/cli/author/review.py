@@ -1,8 +1,9 @@
 """gwhist review"""
 
+from collections import defaultdict
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from gwhist_server.analysis.review import TRICKS_TO_WIN, review_document
 from gwhist_server.analysis.stage_one import doubtful_plays
@@ -11,7 +12,9 @@ from gwhist_server.cli.output.console import print_json, print_result, print_tab
 from gwhist_server.cli.output.progress import with_progress
 from gwhist_server.cli.results.matches import check_hand_number, side_named
 from gwhist_server.cli.target import Target
+from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import counted
+from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.descriptions import luck_words
 from gwhist_server.rpc.documents import Document, document
 
@@ -21,7 +24,11 @@ _MAX_ESTIMATES = 15
 
 def review(
     target: Target,
-    match: options.MatchId,
+    match: Annotated[str, Argument(metavar="MATCH", help="An id from `gwhist matches`.")] = "",
+    tournament: Annotated[
+        str,
+        options.text_option("ID", "With --as: all that bot's matches in it, by kind of mistake."),
+    ] = "",
     hand: options.OnlyHand = None,
     bot: Annotated[
         str | None, Option("--as", metavar="BOT", help="Only this bot's mistakes.")
@@ -33,7 +40,12 @@ def review(
     as_json: options.Json = False,
 ) -> None:
     """List the plays that cost a trick in stage two, and the doubtful ones of stage one."""
+    if bool(match) == bool(tournament) or (tournament and (not bot or hand is not None)):
+        raise BadInput("give either a match, or --tournament with --as")
     with target.connect(read_only=True) as client:
+        if bot and tournament:
+            _review_tournament(client, tournament, bot, no_estimates, as_json)
+            return
         record = client.record(match)
     sides = [side_named(record, bot)] if bot else [0, 1]
     if hand is not None:
@@ -62,9 +74,65 @@ def review(
     if not no_estimates:
         _print_stage_one([play for reviewed in hands for play in reviewed["stage_one"]], every)
     _print_mistakes([play for reviewed in hands for play in reviewed["mistakes"]], every)
+    plays = [play for reviewed in hands for play in reviewed["stage_one"] + reviewed["mistakes"]]
+    for play in () if hand is None else plays:
+        print_result(f"Trick {play['trick']}, {play['bot']}: {play['position']}")
+    if plays and hand is None:
+        print_result("With --hand it prints each of those positions, for a test.\n", "dim")
     _print_totals(totals, len(hands), len(numbers) - len(hands))
     if luck := luck_words(record.match, sides[0]):
         print_result(f"Over the match, {luck}.")
+
+
+def _review_tournament(
+    client: Client, tournament: str, bot: str, no_estimates: bool, as_json: bool
+) -> None:
+    matches = [m for m in client.matches(tournament=tournament, bot=bot)[::-1] if not m.voided]
+    by_kind: defaultdict[tuple[int, str], list[Document]] = defaultdict(list)
+    for position in with_progress(range(len(matches)), "matches reviewed"):
+        record = client.record_when_allowed(matches[position].id)
+        side = side_named(record, bot)
+        for number, hand in enumerate(record.hands):
+            if found := review_document(record.match, hand, number):
+                doubtful = (
+                    [] if no_estimates else doubtful_plays(record.match, hand, number, [side])
+                )
+                for play in (p for p in doubtful + found["mistakes"] if p["side"] == side):
+                    cost = play.get("estimated_loss", play.get("lost_the_hand"))
+                    stage = 1 if "estimated_loss" in play else 2
+                    by_kind[stage, play["kind"]].append(
+                        play | {"match": record.match.id, "cost": cost}
+                    )
+    kinds: list[Document] = [
+        {
+            "stage": stage,
+            "kind": kind,
+            "count": len(plays),
+            "hands_lost": round(sum(play["cost"] for play in plays), 1),
+            "worst": max(plays, key=lambda play: (play["cost"], play.get("tricks_lost", 0))),
+        }
+        for (stage, kind), plays in by_kind.items()
+    ]
+    kinds.sort(key=lambda kind: (-kind["hands_lost"], -kind["count"]))
+    if as_json:
+        print_json({"bot": bot, "matches": [match.id for match in matches], "kinds": kinds})
+        return
+    worst = "match {match}, hand {hand}, trick {trick}"
+    print_table(
+        [">Stage", "It", ">Times", ">Hands lost", "The worst"],
+        (
+            [
+                str(k["stage"]),
+                k["kind"],
+                str(k["count"]),
+                f"{k['hands_lost']:g}",
+                worst.format(**k["worst"]),
+            ]
+            for k in kinds
+        ),
+        f"The mistakes of {bot} in {counted(len(matches), 'match', 'matches')}",
+    )
+    print_result("Stage one's are estimates. See one with `gwhist review MATCH --hand N`.", "dim")
 
 
 def _totals(hands: list[Document], side: int) -> Document:

@@ -1,10 +1,11 @@
 """gwhist assignment"""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, confirm
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
@@ -16,7 +17,7 @@ from gwhist_server.cli.target import Target
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.model.text import listed, quoted, tags
-from gwhist_server.model.times import parse_time, utc
+from gwhist_server.model.times import now, parse_time, utc
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.descriptions import estimate_words, terms_words
 from gwhist_server.rpc.documents import document
@@ -91,7 +92,13 @@ def assignment_list(client: Client, as_json: options.Json = False) -> None:
         ]
 
     found = client.ListAssignments(pb.ListAssignmentsRequest()).assignments
-    print_list(found, as_json, ("Assignment", "Due (UTC)", "", "Terms"), row, "There is none yet.")
+    print_list(
+        found,
+        as_json,
+        ("Assignment", "Due (UTC)", "Graded on, so far", "Terms"),
+        row,
+        "There is none yet.",
+    )
 
 
 def assignment_show(client: Client, name: options.Name, as_json: options.Json = False) -> None:
@@ -141,6 +148,13 @@ def _play(
 
 def assignment_release(client: Client, why: options.Why, name: options.Name) -> None:
     """Freeze its grades, and show each student their own, with matches and feedback."""
+    (found,) = client.ListAssignments(pb.ListAssignmentsRequest(name=name or " ")).assignments
+    if (end := max(found.due, found.late_until)) > now():
+        print_note(
+            f"Warning: {found.name} is open until {utc(end)} UTC, and a release is for good."
+        )
+        if sys.stdin.isatty():
+            confirm("Release it now?", abort=True, err=True)
     client.ReleaseAssignment(pb.ReleaseAssignmentRequest(name=name, reason=why.pack()))
     print_result(f"Released {name}.")
     fetch_grades(client, pb.GetGradesRequest(assignment=name))  # For its warnings.

@@ -124,8 +124,9 @@ def team_extend(
         team=name, time=moment, assignment=assignment, reason=why.pack()
     )
     until = client.ExtendDeadline(request).deadline
+    what = f"due time for {assignment}" if assignment else "deadline"
     print_result(
-        f"The deadline of {name} is {utc(until)} UTC." if until else f"{name} has no deadline."
+        f"The {what} of {name} is {utc(until)} UTC." if until else f"{name} has no deadline."
     )
 
 

@@ -97,7 +97,7 @@ def feedback(
     print_result(f"Grade: {grade_words(found.grade)}", "bold")
     print_result("\n".join(filter(None, (found.grade.working, found.grade.note))))
     if found.matches:
-        print_result(f"Matches: {listed([match.id for match in found.matches], 200)}")
+        print_result(f"Its matches' ids: {listed([match.id for match in found.matches], 200)}")
     for report in found.faults:
         report.fault.bot = counted(report.fault.count, "time")
         print_result(f"\n{describe_fault(report.fault)}", "red")

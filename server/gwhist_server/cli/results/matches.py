@@ -62,9 +62,9 @@ def logs(
         print_result(log.text.rstrip() or "(nothing)")
 
 
-def export(client: Client, tournament: _OnlyTournament = "") -> None:
+def export(client: Client, tournament: _OnlyTournament = "", bot: _OnlyBot = "") -> None:
     """Print every match record as JSON Lines, oldest first."""
-    for match in reversed(client.matches(tournament=tournament)):
+    for match in reversed(client.matches(tournament=tournament, bot=bot)):
         record = record_document(client.record_when_allowed(match.id))
         if not write(json.dumps(record, separators=(",", ":"))):
             break

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.cli import options
+from gwhist_server.cli.bot_argument import packed, path_in
 from gwhist_server.cli.output.console import (
     print_csv,
     print_json,
@@ -23,6 +25,7 @@ from gwhist_server.files.saving import save_chunks
 from gwhist_server.hosting.bundle import unpack
 from gwhist_server.model.errors import ArenaError, BadInput
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
+from gwhist_server.model.limits import MB
 from gwhist_server.model.text import counted, listed
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.descriptions import outcome_words
@@ -54,7 +57,7 @@ def challenge(
         list[str],
         Argument(
             metavar="[YOUR-BOT] OPPONENT",
-            help="An entrant or a built-in. If you have several bots, name yours first.",
+            help="An entrant or a built-in. Before it, one of your bots, or a bot's file.",
         ),
     ],
     hands: Annotated[
@@ -76,6 +79,15 @@ def challenge(
         reason=why.pack(),
     )
     with target.connect() as client:
+        if (
+            request.bot
+            and not request.bot.replace("-", "_").isidentifier()
+            and (path := path_in(request.bot))
+        ):
+            with packed(path, client) as files:
+                request.bot, request.file = files.guest_name, b"".join(islice(files.chunks(), 3))
+            if len(request.file) > MB:
+                raise BadInput("a file to practise with can be 1 MB, zipped: submit a larger one")
         print_note(f"Asking for a match against {request.opponent}...")
         match = client.Challenge(request).match
     if match.outcome == pb.OUTCOME_NOT_PLAYED:

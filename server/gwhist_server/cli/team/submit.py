@@ -85,7 +85,10 @@ def submit(
             with packed(path, client) as files:
                 chosen = files.name if name is None else check_bot_name(name)
                 details = pb.SubmitBotRequest(
-                    name=chosen, team=team, script_name=files.version().file_name
+                    name=chosen,
+                    team=team,
+                    may_rename=name is None,
+                    script_name=files.version().file_name,
                 )
                 details.MergeFrom(shared)
                 outcomes = [_report(chosen, _send(client, details, files.chunks()), as_json)]

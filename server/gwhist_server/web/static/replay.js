@@ -42,6 +42,21 @@ function positionAfter(hand, count) {
   return position;
 }
 
+/** What `Observation.parse` reads: all that this player knows after so many plays. */
+function positionText(hand, count, player) {
+  const tricks = Math.min(Math.floor(count / 2), STAGE_ONE_PLAYS / 2);
+  const order = (card) => "CDHS".indexOf(card[1]) * 13 + "23456789TJQKA".indexOf(card[0]);
+  const lists = {
+    hand: [...positionAfter(hand, count).held[player]].sort((a, b) => order(a) - order(b)),
+    face_ups: hand.stock.filter((_, n) => n % 2 === 0 && n <= 2 * tricks),
+    drawn: Array.from({ length: tricks }, (_, n) => hand.stock[2 * n + (hand.movers[2 * n + 2] !== player)]),
+    plays: hand.plays.slice(0, count),
+  };
+  const cards = Object.entries(lists).map(([key, list]) => list.length && `${key}=${list.join("")}`);
+  const rest = [match.rules === "free" && "rules=free", hand.number && `number=${hand.number}`];
+  return [`seat=${Number(player === hand.dealer)}`, ...cards, ...rest].filter(Boolean).join(" ");
+}
+
 function addressOf(hand, play) {
   const query = new URLSearchParams({ hand: hand.number, play });
   if (now.view !== null) query.set("view", match.bots[now.view]);
@@ -163,6 +178,10 @@ function draw() {
   Object.assign(byId("scrub"), { max: hand.plays.length, value: play });
   byId("hand").value = hands.indexOf(hand);
   byId("view").value = view ?? "";
+  const last = Math.max(0, play - 1);
+  const viewer = now.view ?? hand.movers[last];
+  byId("position").textContent = positionText(hand, last, viewer);
+  byId("position-of").textContent = `What ${match.bots[viewer]} knew before this play`;
   byId("permalink").href = addressOf(hand, play);
   [...byId("strip").children].forEach((link, index) => {
     link.ariaCurrent = hands[index] === hand ? "true" : null;
