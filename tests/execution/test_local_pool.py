@@ -17,7 +17,6 @@ from gwhist_server.model.errors import Outage
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.version import Source, Version
-from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.player import Entry
 from support.arena import FIRST_LEGAL, zipped
@@ -88,17 +87,16 @@ def test_a_remote_bot_that_is_not_ready_gives_up_the_worker_and_gets_it_back(tmp
                 starts.append(message.match_start)
             elif message.HasField("batch"):
                 assert not pool.can_start(match_of(RANDOM))
-                stream.send(answer(message.batch))
+                link.receive(answer(message.batch))
 
-        carrying = asyncio.create_task(link.carry(stream := InProcessStream(receive)))
+        link.connect(receive)
         remote = RemoteSides({0: Entry("far", link)}, stalls.put_nowait)
         slow = asyncio.create_task(pool.play(match_of(Version("far", Source.REMOTE)), remote))
         assert await stalls.get() is True
         assert not (await pool.play(match_of(RANDOM))).faults and not slow.done()
-        stream.send(PlayRequest(ready=Ready(key_hash=starts[0].key_hash)))
+        link.receive(PlayRequest(ready=Ready(key_hash=starts[0].key_hash)))
         record = await slow
         assert (len(record.hands), record.faults, stalls.get_nowait()) == (1, [], False)
         assert pool.can_start(match_of(RANDOM))
-        carrying.cancel()
 
     with_pool(tmp_path, work)

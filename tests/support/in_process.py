@@ -17,7 +17,6 @@ from gwhist._internal.stream import Responder
 from gwhist_bots import BUILT_INS
 from gwhist_server.execution import local_pool, match_runner
 from gwhist_server.execution.hosted_bot import HostedBot
-from gwhist_server.referee.in_process import InProcessStream
 
 # FIRST_LEGAL and Workplace.bot's default, with comments at most.
 _STAND_IN = re.compile(
@@ -55,13 +54,13 @@ class _InProcess(HostedBot):
 
         def receive(message):
             if request := responder.respond(message):
-                stream.send(request)
+                self.entry.link.receive(request)
 
-        carrying = asyncio.create_task(self.entry.link.carry(stream := InProcessStream(receive)))
+        self.entry.link.connect(partial(asyncio.get_running_loop().call_soon, receive))
         try:
             yield
         finally:
-            carrying.cancel()
+            self.entry.link.hang_up()
 
 
 def _is_stand_in(build):

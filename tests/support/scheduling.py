@@ -13,7 +13,6 @@ from gwhist_server.model.record import Hand, Outcome, Record
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing.round_robin import RoundRobin
-from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.scheduling.attempts import RemoteLimits
 from gwhist_server.scheduling.scheduler import Scheduler
 
@@ -148,11 +147,11 @@ class World:
         """Each time is a new start of the arena, on the same store."""
         limits = RemoteLimits(WAIT_S, startup_s=60, grace_s=0)
         self.scheduler = Scheduler(now, self.executor, self.store, limits)
-        self.task, self._streams = asyncio.create_task(self.scheduler.run()), []
+        self.task = asyncio.create_task(self.scheduler.run())
         try:
             yield self
         finally:
-            await cancel_and_wait([self.task, *self._streams])
+            await cancel_and_wait([self.task])
 
     def begin(self, number, field, pairing=None, *, jobs=None, cycles=1):
         pairing = pairing or RoundRobin(cycles=cycles)
@@ -166,7 +165,7 @@ class World:
     def connect(self, version):
         """Returns its link, whose `hang_up` disconnects it."""
         link = self.scheduler.lobby.link_for(version, None)
-        self._streams.append(asyncio.create_task(link.carry(InProcessStream(lambda _: None))))
+        link.connect(lambda _: None)
         return link
 
     async def until(self, condition):

@@ -13,7 +13,11 @@ import pytest
 from support.arena import Server
 from support.processes import wait_for
 
-GWHIST = "wine", os.environ["WINDOWS_PYTHON"], "-m", "gwhist_server"
+# Wine has its own use for TMPDIR, so that is set only once Python runs.
+MAIN = """import os, runpy
+os.environ['TMPDIR'] = os.environ['TEST_TEMPORARY']
+runpy.run_module('gwhist_server', run_name='__main__')"""
+GWHIST = "wine", os.environ["WINDOWS_PYTHON"], "-c", MAIN
 FOLDER = "Zoë's bots 红"
 
 
@@ -23,7 +27,8 @@ class Windows:
         self.temporary = here.path / "temp é"
         for folder in (self.folder, self.temporary):
             folder.mkdir()
-        self._env = here.env | {"TMPDIR": f"Z:{self.temporary}", "PYTHONPATH": ""}
+        self._env = here.env | {"TEST_TEMPORARY": f"Z:{self.temporary}", "PYTHONPATH": ""}
+        self._env.pop("TMPDIR", None)
         self._env["XDG_CONFIG_HOME"] = f"Z:{here.path}/config"
 
     def start(self, *words, **options):
@@ -57,7 +62,7 @@ def windows(here):
 
 
 def test_from_a_new_bot_to_its_review(windows):
-    checks = {check["name"]: check["ok"] for check in windows.json("doctor", status=1)}
+    checks = {check["name"]: check["ok"] for check in windows.json("doctor")}
     assert checks["solver"] and not checks["sandbox"]
     assert '"my bots\\mine"' in windows.run("new", "my bots/mine")
     assert windows.json("check", "my bots/mine")["ok"]
@@ -67,7 +72,7 @@ def test_from_a_new_bot_to_its_review(windows):
     assert not match["faults"] and match["luck"] is not None
     assert "♠ é 红" in windows.run("logs", match["id"], env={"PYTHONIOENCODING": "cp437"})
     assert windows.json("review", match["id"])["hands"]
-    assert not windows.json("rerun", talker, match["id"])["differences"]
+    assert not windows.json("rerun", match["id"], talker)["differences"]
     assert not [*windows.temporary.iterdir()]
 
 
@@ -104,7 +109,7 @@ def test_a_stopped_tournament_leaves_no_process(windows, how):
     began = Path(windows.folder, "began")
     stuck = windows.bot("stuck.py", f"open({f'Z:{began}'!r}, 'w').close(); time.sleep(600)")
     process = windows.start("tournament", stuck, "random", "--bank-s", 900)
-    wait_for(began.exists, timeout=120)
+    wait_for(began.exists, timeout=60)
     process.send_signal(how)
     errors = process.communicate(timeout=60)[1]
     assert "Traceback" not in errors, errors

@@ -4,7 +4,8 @@ At each turn of chance, luck is the value of what came less the mean value of wh
 So its mean is zero, whatever the bots do and however poor the values are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +18,9 @@ from gwhist_server.model.luck import UNITS_IN_A_HAND
 from gwhist_server.model.record import Hand, seat_of
 from gwhist_server.referee.deals import deal
 
-_HANDS_AT_ONCE = 8
+_HANDS_AT_ONCE = 4
 """Few enough for the network's arrays to stay in the processor's cache."""
+_STOCK = 26
 _LAST_DRAW = 12
 """After this trick, the one hidden card that is left holds no more chance."""
 _BITS = {
@@ -41,72 +43,59 @@ def measure_luck(key: bytes, rules: str, hands: Sequence[Hand]) -> list[int]:
 
 def luck_of(games: Sequence[tuple[Game, bytes]]) -> NDArray[np.float64]:
     """Seat 0's, for each new game and its plays."""
-    rules = games[0][0].rules
-    rows = [
-        (number, *row)
-        for number, (game, plays) in enumerate(games)
-        for row in _outcomes(game, plays)
-    ]
-    numbers, weights, *columns = map(np.array, zip(*rows, strict=True))
-    weighted = weights * _chances(columns, rules)
-    return np.bincount(numbers, weighted).astype(np.float64) - _mean_deal(rules)
+    numbers, signs, came, expected = _turns_of_chance(games)
+    return np.bincount(numbers, signs * (came - expected)).astype(np.float64)
 
 
 def chances_through(game: Game, plays: bytes) -> list[tuple[float, float]]:
     """Seat 0's chance, before and after the luck of the deal and of each draw that has any."""
-    rows = _outcomes(game, plays)
-    weights, *columns = map(np.array, zip(*rows, strict=True))
-    chances = _chances(columns, game.rules)
-    steps, at = [(_mean_deal(game.rules), float(chances[0]))], 1
-    while at < len(rows):
-        hidden = rows[at][3].bit_count() + 2  # With the draw, and the card turned up.
-        pair = float(chances[at : at + hidden].mean()), float(chances[at])
-        steps.append(pair if weights[at] > 0 else (1 - pair[0], 1 - pair[1]))
-        at += hidden
-    return steps
+    _, signs, came, expected = _turns_of_chance([(game, plays)])
+    before, after = (np.where(signs > 0, mine, 1 - mine).tolist() for mine in (expected, came))
+    return list(zip(before, after, strict=True))
 
 
-def _mean_deal(rules: str) -> float:
-    return float(value_network().arrays["mean_deal"][RULES.index(rules)])
+def _turns_of_chance(games: Sequence[tuple[Game, bytes]]) -> tuple[NDArray[Any], ...]:
+    """For each: its game, 1 or -1 for who leads, and their chance as it came and on average."""
+    rules, network = games[0][0].rules, value_network()
+    stocks = np.array([[*map(_BITS[game.trump].get, game.stock)] for game, _ in games])
+    rows = [
+        (n, *row) for n, (game, plays) in enumerate(games) for row in _before_draws(game, plays)
+    ]
+    numbers, signs, leaders, followers, hidden, tops = np.array(rows).T
+    # Nobody has seen the stock's order, so any two neighbours in it were as likely to come as the
+    # top two. Going round it tries each card once as the draw and once face up.
+    is_deal = tops < 0
+    sizes = np.where(is_deal, 1, _STOCK - tops)
+    starts, turn = sizes.cumsum() - sizes, np.arange(len(rows)).repeat(sizes)
+    place = np.arange(len(turn)) - starts[turn] + tops[turn]
+    drawn = stocks[numbers[turn], place] * ~is_deal[turn]
+    up = stocks[numbers[turn], np.where(place + 1 < _STOCK, place + 1, tops[turn])]
+    masks = leaders[turn], followers[turn] | drawn, hidden[turn] - drawn - up, up
+    leader, follower, stock, prize = ((mask >> _SHIFTS & 0x1FFF).astype(np.int16) for mask in masks)
+    free = np.full(len(turn), not must_follow_suit(rules, 0))
+    chances = network.chances(Positions(leader, follower, stock, prize, free)).astype(np.float64)
+    mean_deal = network.arrays["mean_deal"][RULES.index(rules)]
+    expected = np.where(is_deal, mean_deal, np.add.reduceat(chances, starts) / sizes)
+    return numbers, signs, chances[starts], expected
 
 
-def _chances(columns: Sequence[NDArray[np.int64]], rules: str) -> NDArray[np.float32]:
-    """The leader's, from the four masks of each position."""
-    network = value_network()
-    piles = [(column >> _SHIFTS & 0x1FFF).astype(np.int16) for column in columns]
-    live = piles[0] | piles[1] | piles[2] | piles[3]
-    leader, follower, stock, prize = (network.squeeze(pile, live) for pile in piles)
-    free = np.full(len(columns[0]), not must_follow_suit(rules, 0))
-    return network.chances(Positions(leader, follower, stock, prize, free))
+def _before_draws(game: Game, plays: bytes) -> Iterator[tuple[int, int, int, int, int]]:
+    """1 or -1 for who leads next, three masks, and the place in the stock of the next draw.
 
-
-def _outcomes(game: Game, plays: bytes) -> list[tuple[float, int, int, int, int]]:
-    """Positions to value: each with its weight in seat 0's luck, and then its four masks."""
+    The masks are the leader's, the follower's and the unseen stock. The deal is first, at -1.
+    """
     bit_of = _BITS[game.trump].__getitem__
     stock = list(map(bit_of, game.stock))
-    hands = [sum(map(bit_of, game.hand(seat))) for seat in (0, 1)]
-    rows = [(1.0, hands[0], hands[1], sum(stock[1:]), stock[0])]
-    cards = cards_of(plays[: 2 * _LAST_DRAW])
-    for lead, reply in zip(cards[::2], cards[1::2], strict=False):
-        hands[game.turn] ^= bit_of(lead)
-        hands[1 - game.turn] ^= bit_of(reply)
-        game.play(lead)
-        game.play(reply)
-        winner, (prize, *hidden) = game.turn, stock
-        hands[winner] |= prize
-        # Nobody has seen the stock's order, so any two neighbours in it were as likely to come as
-        # the top two. Going round it tries each card once as the draw and once face up.
-        sign, share, whole = 1 - 2 * winner, 1 / len(hidden), sum(hidden)
-        rows += [
-            (
-                sign * ((n == 0) - share),
-                hands[winner],
-                hands[1 - winner] | drawn,
-                whole - drawn - up,
-                up,
-            )
-            for n, (drawn, up) in enumerate(zip(hidden, [*hidden[1:], hidden[0]], strict=True))
-        ]
-        hands[1 - winner] |= hidden[0]
-        stock = hidden[1:]
-    return rows
+    hands, hidden = [sum(map(bit_of, game.hand(seat))) for seat in (0, 1)], sum(stock)
+    yield 1, hands[0], hands[1], hidden, -1
+    cards, trump, winner = cards_of(plays[: 2 * _LAST_DRAW]), game.trump, 0
+    for top in range(1, len(cards), 2):
+        lead, reply = cards[top - 1 : top + 1]
+        hands[winner] ^= bit_of(lead)
+        hands[1 - winner] ^= bit_of(reply)
+        winner ^= reply.beats(lead, trump)
+        hands[winner] |= stock[top - 1]
+        hidden -= stock[top - 1]
+        yield 1 - 2 * winner, hands[winner], hands[1 - winner], hidden, top
+        hands[1 - winner] |= stock[top]
+        hidden -= stock[top]

@@ -37,31 +37,39 @@ class ValueNetwork:
         self._squeezed: Masks = arrays["squeezed"].astype(np.int16)
 
     def chances(self, positions: Positions) -> Floats:
+        """Places that nobody holds are closed up here, so cards may keep their first ones."""
         weights, count = self.arrays, len(positions.free)
-        suits = _relu(self.inputs(positions).reshape(4 * count, -1) @ weights["read"])
-        trumps, *sides = suits.reshape(4, count, -1)
-        whole = _relu(np.hstack([trumps, sum(sides) / 2]) @ weights["pool"])
-        mixed = (suits @ weights["keep"]).reshape(4, count, -1)
+        # Half of the suits recur among one trick's draws, and each is read only once.
+        columns, keys = _columns(positions), np.zeros(4 * count, dtype=np.int64)
+        for column, bits in zip(columns, (13, 13, 13, 13, 1, 5, 1), strict=True):
+            keys = keys << bits | column
+        _, first, again = np.unique(keys, return_index=True, return_inverse=True)
+        suits = _relu(self._suit_inputs(*(column[first] for column in columns)) @ weights["read"])
+        trumps, *sides = suits.take(again, axis=0).reshape(4, count, -1)
+        whole = _relu(np.hstack([trumps, (sides[0] + sides[1] + sides[2]) / 2]) @ weights["pool"])
+        mixed = (suits @ weights["keep"]).take(again, axis=0).reshape(4, count, -1)
         mixed += _relu(whole @ weights["think"]) @ weights["spread"]
-        chances: Floats = (1 + np.tanh(_relu(mixed).sum(axis=0) @ weights["score"][:, 0])) / 2
+        chances: Floats = (1 + np.tanh((_relu(mixed) @ weights["score"][:, 0]).sum(axis=0))) / 2
         return chances
 
     def inputs(self, positions: Positions) -> Floats:
         """Of shape (4, positions, 128): eight groups of 16 for each suit."""
-        leader, follower, stock, prize, free = positions
+        return self._suit_inputs(*_columns(positions)).reshape(4, len(positions.free), -1)
+
+    def _suit_inputs(self, *columns: Masks) -> Floats:
+        *piles, free, left, is_trumps = columns
+        live = piles[0] | piles[1] | piles[2] | piles[3]
+        leader, follower, stock, prize = self.squeeze(np.stack(piles), live)
         held = leader | follower
         masks = [held, self.squeeze(leader, held), leader, follower, stock, held, prize, held]
         inputs = self.arrays["planes"].take(np.stack(masks, axis=-1), axis=0)
-        inputs[:, :, 0] = self._contest(leader, held)
-        inputs[:, :, 7] = self._contest(leader | prize, held | prize)
-        inputs[:, :, 7] -= self._contest(leader, held | prize)
-        left = np.bitwise_count(stock).sum(axis=0)
-        numbers = np.zeros((len(free), 16), dtype=np.float32)
-        numbers[:, 1:7] = np.stack([left > 0, free, left / 12, left == 1, left == 3, left == 5], 1)
-        inputs[:, :, 5] = numbers
-        inputs[0, :, 5, 0] = 1
-        inputs[:, :, 5, 7] = (inputs[:, :, 2, 13] - inputs[:, :, 3, 13]) * 1.5
-        return inputs.reshape(4, len(free), -1)
+        inputs[:, 0] = self._contest(leader, held)
+        with_prize = self._contest(np.stack([leader | prize, leader]), held | prize)
+        inputs[:, 7] = with_prize[0] - with_prize[1]
+        longer = (inputs[:, 2, 13] - inputs[:, 3, 13]) * 1.5
+        numbers = [is_trumps, left > 0, free, left / 12, left == 1, left == 3, left == 5, longer]
+        inputs[:, 5, :8], inputs[:, 5, 8:] = np.array(numbers, dtype=np.float32).T, 0
+        return inputs.reshape(len(held), -1)
 
     def squeeze(self, mask: Masks, kept: Masks) -> Masks:
         """The mask with every place outside `kept` closed up."""
@@ -75,6 +83,13 @@ class ValueNetwork:
         """What each player can expect from a suit."""
         layout = self.squeeze(leader, held) | np.int16(1) << np.bitwise_count(held)
         return self.arrays["contests"].take(layout, axis=0)
+
+
+def _columns(positions: Positions) -> list[Masks]:
+    """For each suit of each position: its four masks, `free`, the stock's size, and if trumps."""
+    left = np.bitwise_count(positions.stock).sum(axis=0)
+    columns = np.broadcast_arrays(*positions, left, np.arange(4)[:, None] == 0)
+    return [column.astype(np.int16).ravel() for column in columns]
 
 
 @cache

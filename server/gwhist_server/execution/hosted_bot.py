@@ -45,7 +45,7 @@ class HostedBot:
         self._token = secrets.token_urlsafe()
         self._streams = 0
         self._launched: Launched | None = None
-        self._lines = LineAdapter(link.fail) if build and build.manifest.speaks_lines else None
+        self._lines = LineAdapter(link) if build and build.manifest.speaks_lines else None
         self._is_over = self._has_ended = False
         """The match is over; the process ended before that."""
 
@@ -132,7 +132,8 @@ class HostedBot:
         stack.callback(asyncio.create_task(self._report_ending(launched)).cancel)
         if lines:
             lines.write = launched.process.write
-            stack.callback(asyncio.create_task(link.carry(lines.stream)).cancel)
+            link.connect(lines.tell)
+            stack.callback(link.hang_up)
 
     async def _serve(self, stack: AsyncExitStack) -> str:
         """A server for each bot, so that neither can use up the other's connections."""

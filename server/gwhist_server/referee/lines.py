@@ -17,8 +17,7 @@ from gwhist.v1.referee_pb2 import (
 )
 from gwhist_server.model.record import FaultKind
 from gwhist_server.model.text import quoted
-from gwhist_server.referee.in_process import InProcessStream
-from gwhist_server.referee.link import MAX_STRAY_MESSAGES, Forfeit
+from gwhist_server.referee.link import MAX_STRAY_MESSAGES, Forfeit, Link
 
 MAX_LINE_BYTES = 1024
 _NAMES = {0: ""} | {int(card): str(card) for card in DECK}
@@ -27,11 +26,10 @@ _SUITS = {int(suit): str(suit) for suit in Suit}
 
 
 class LineAdapter:
-    def __init__(self, fail: Callable[[Forfeit], None]) -> None:
-        self.stream = InProcessStream(self._tell)
+    def __init__(self, link: Link) -> None:
         self.write: Callable[[bytes], None] = lambda _: None
         """To the bot's input. No bytes mean its end."""
-        self._fail = fail
+        self._link = link
         self._start: MatchStart | None = None
         """Until it is answered."""
         self._batch_id = self._due = self._blank_lines = 0
@@ -68,7 +66,7 @@ class LineAdapter:
         except ValueError as stray:
             self._is_listening, self._has_strayed = False, True
             remedy = "print only answers, each on a line, and all else to standard error"
-            self._fail(Forfeit(FaultKind.PROTOCOL, f"it printed {stray}: {remedy}"))
+            self._link.fail(Forfeit(FaultKind.PROTOCOL, f"it printed {stray}: {remedy}"))
         return self._is_listening
 
     def _read(self, line: str) -> None:
@@ -78,7 +76,7 @@ class LineAdapter:
         if not line:
             return
         if self._start and line.lower() == "ready":
-            self.stream.send(PlayRequest(ready=Ready(key_hash=self._start.key_hash)))
+            self._link.receive(PlayRequest(ready=Ready(key_hash=self._start.key_hash)))
             self._start = None
         elif self._start or not self._due:
             due = "where `ready` was due" if self._start else "when no answer was due"
@@ -91,9 +89,9 @@ class LineAdapter:
             self._due -= 1
             if not self._due:
                 answer = Answer(batch_id=self._batch_id, cards=bytes(self._cards))
-                self.stream.send(PlayRequest(answer=answer))
+                self._link.receive(PlayRequest(answer=answer))
 
-    def _tell(self, message: PlayResponse) -> None:
+    def tell(self, message: PlayResponse) -> None:
         match message.WhichOneof("message"):
             case "match_start":
                 self._start = message.match_start

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -26,8 +26,6 @@ from gwhist_server.model.record import FaultKind
 MAX_STRAY_MESSAGES = 100
 _MAX_WRITE_S = 120
 
-_Outbox = asyncio.Queue[PlayResponse | None]
-
 
 class Stream(Protocol):
     """A gRPC call's context, or whatever stands in for one."""
@@ -35,6 +33,11 @@ class Stream(Protocol):
     async def read(self) -> object: ...
 
     async def write(self, message: PlayResponse, /) -> None: ...
+
+
+class _Connection(NamedTuple):
+    deliver: Callable[[PlayResponse], None]
+    close: Callable[[], None]
 
 
 class Forfeit(Exception):
@@ -62,7 +65,7 @@ class Link:
         self.meter: Meter | None = None
         """Set for a bot that runs on this machine."""
         self._welcome = PlayResponse(welcome=Welcome(name=name, version=version))
-        self._outbox: _Outbox | None = None
+        self._connection: _Connection | None = None
         self._start: PlayResponse | None = None
         self._question: PlayResponse | None = None
         self._missed_end: PlayResponse | None = None
@@ -74,7 +77,7 @@ class Link:
 
     @property
     def online(self) -> bool:
-        return self._outbox is not None
+        return self._connection is not None
 
     async def start_match(self, start: MatchStart, limit_s: float, *, may_postpone: bool) -> Ready:
         self._start, self._missed_end, self._strays = PlayResponse(match_start=start), None, 0
@@ -121,17 +124,19 @@ class Link:
         self.hang_up()
 
     def hang_up(self) -> None:
-        if self._outbox is not None:
-            self._outbox.put_nowait(None)
-            self._outbox = None
+        if self._connection:
+            self._connection.close()
+            self._connection = None
             if self._give_up_if_gone:
                 self._resolve(None)
             self.on_change()
 
-    async def carry(self, context: Stream) -> None:
-        """Serve one stream, whose Hello has been read, until it ends or another replaces it."""
+    def connect(
+        self, deliver: Callable[[PlayResponse], None], close: Callable[[], None] = lambda: None
+    ) -> None:
+        """`deliver` is called with each message. A player in this process calls `receive`."""
         self.say_goodbye("a newer connection under the same name took over", dismissed=True)
-        outbox = self._outbox = _Outbox()
+        self._connection = _Connection(deliver, close)
         self.leaving, self._strays = False, 0
         self._send(self._welcome)
         self._send(PlayResponse(notice=Notice(text=self.greeting)) if self.greeting else None)
@@ -140,7 +145,13 @@ class Link:
             self._send(self._question)
         self._missed_end = None
         self.on_change()
-        reader = asyncio.create_task(self._read(context, outbox))
+
+    async def carry(self, context: Stream) -> None:
+        """Serve one stream, whose Hello has been read, until it ends or another replaces it."""
+        outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()
+        self.connect(outbox.put_nowait, lambda: outbox.put_nowait(None))
+        own = self._connection
+        reader = asyncio.create_task(self._read(context, own))
         try:
             while (message := await outbox.get()) is not None:
                 async with asyncio.timeout(_MAX_WRITE_S):
@@ -149,24 +160,21 @@ class Link:
             pass  # The bot went away in the middle of a write, or never reads.
         finally:
             reader.cancel()
-            if self._outbox is outbox:
+            if self._connection is own:
                 self.hang_up()
 
-    async def _read(self, context: Stream, outbox: _Outbox) -> None:
+    async def _read(self, context: Stream, own: _Connection | None) -> None:
         try:
-            while isinstance(data := await context.read(), bytes) and self._outbox is outbox:
-                self._receive(data)
-        except grpc.aio.BaseError:
-            pass  # The stream broke, which is the same to us as its end.
-        if self._outbox is outbox:
-            self.hang_up()
-
-    def _receive(self, data: bytes) -> None:
-        try:
-            request = PlayRequest.FromString(data)
+            while isinstance(data := await context.read(), bytes) and self._connection is own:
+                self.receive(PlayRequest.FromString(data))
         except DecodeError:
             self._break_off("it sent bytes that are not a PlayRequest")
-            return
+        except grpc.aio.BaseError:
+            pass  # The stream broke, which is the same to us as its end.
+        if self._connection is own:
+            self.hang_up()
+
+    def receive(self, request: PlayRequest) -> None:
         kind = request.WhichOneof("message")
         asked = self._question or PlayResponse()
         if kind == "answer" and not 0 < request.answer.batch_id <= self._last_batch_id:
@@ -224,8 +232,8 @@ class Link:
             self._question = self._reply = None
 
     def _send(self, message: PlayResponse | None) -> None:
-        if message is not None and self._outbox is not None:
-            self._outbox.put_nowait(message)
+        if message is not None and self._connection:
+            self._connection.deliver(message)
 
     def _silence(self, batch: Batch, limit_s: float) -> Forfeit:
         if not self.online:

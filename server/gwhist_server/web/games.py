@@ -16,7 +16,6 @@ from gwhist_server.model.errors import ArenaError, BadInput, OverLimit
 from gwhist_server.model.format import Format
 from gwhist_server.model.match import Match
 from gwhist_server.model.version import Source, Version
-from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.player import Entry
 from gwhist_server.rpc.documents import Document
@@ -35,7 +34,7 @@ class VisitorGame:
     def __init__(self, opponent: str, rules: str) -> None:
         self.moved_at = time.monotonic()
         self._opponent, self._rules = opponent, rules
-        self._stream = InProcessStream(self._receive)
+        self._link = Link("visitor")
         self._seen: Observation | None = None
         self.why_called_off = ""
         self._id, self._batch_id = secrets.token_hex(4), 0
@@ -67,12 +66,12 @@ class VisitorGame:
         self._updated.clear()
         self.moved_at = time.monotonic()
         answer = Answer(batch_id=self._batch_id, cards=bytes([card]))
-        self._stream.send(PlayRequest(answer=answer))
+        self._link.receive(PlayRequest(answer=answer))
 
     def _receive(self, message: PlayResponse) -> None:
         if message.HasField("match_start"):
             ready = Ready(key_hash=message.match_start.key_hash)
-            self._stream.send(PlayRequest(ready=ready))
+            self._link.receive(PlayRequest(ready=ready))
         elif message.HasField("batch"):
             self._batch_id = message.batch.id
             self._seen = unpack_view(message.batch.turns[0], self._rules, 0)
@@ -84,16 +83,14 @@ class VisitorGame:
 
     async def _play(self) -> None:
         visitor, bot = Version("visitor", Source.REMOTE), Version(self._opponent, Source.BUILT_IN)
-        link, side = Link(visitor.name), secrets.randbelow(2)
+        side = secrets.randbelow(2)
         format = Format(self._rules, hands=1, move_ms=1000 * _MAX_THINK_S, bank_s=0)
-        stream = asyncio.create_task(link.carry(self._stream))
+        self._link.connect(self._receive)
         try:
             match = Match((bot, visitor) if side else (visitor, bot), format)
-            await run_match(match, {}, Host(), {side: Entry(visitor.name, link)})
+            await run_match(match, {}, Host(), {side: Entry(visitor.name, self._link)})
         except Exception:
             log.exception("A visitor's hand failed")
-        finally:
-            stream.cancel()
 
 
 def _describe(obs: Observation) -> Document:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -17,7 +18,6 @@ from gwhist_server.cli.output.console import print_note, print_result
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import Format
 from gwhist_server.referee.deals import draw_key
-from gwhist_server.referee.in_process import InProcessStream
 from gwhist_server.referee.link import Link
 from gwhist_server.referee.match import play_match
 from gwhist_server.referee.player import Entry
@@ -43,7 +43,7 @@ def play(
                 if request := players[side].respond(message):
                     if side == 0:
                         _check_bot(local.name, message, request)
-                    table.streams[side].send(request)
+                    table.links[side].receive(request)
         except EOFError:
             print_result("\nYou left the table.")
         finally:
@@ -56,15 +56,14 @@ class _Table:
     def __init__(self, bot: str, format: Format, key: bytes) -> None:
         self._runner = asyncio.Runner()
         self._inbox: asyncio.Queue[tuple[int, PlayResponse]] = asyncio.Queue()
-        self.streams = self._stream(0), self._stream(1)
-        loop, entries = self._runner.get_loop(), (Entry(bot, Link(bot)), Entry("you", Link("you")))
-        self._tasks = (
-            *(loop.create_task(entries[side].link.carry(self.streams[side])) for side in (0, 1)),
-            loop.create_task(play_match(entries, format, key)),
-        )
+        self.links = Link(bot), Link("you")
+        for side, link in enumerate(self.links):
+            link.connect(partial(self._deliver, side))
+        entries = Entry(bot, self.links[0]), Entry("you", self.links[1])
+        self._match = self._runner.get_loop().create_task(play_match(entries, format, key))
 
-    def _stream(self, side: int) -> InProcessStream:
-        return InProcessStream(lambda message: self._inbox.put_nowait((side, message)))
+    def _deliver(self, side: int, message: PlayResponse) -> None:
+        self._inbox.put_nowait((side, message))
 
     def messages(self) -> Iterator[tuple[int, PlayResponse]]:
         """Each with the side that it is for, until both have had MatchEnd."""

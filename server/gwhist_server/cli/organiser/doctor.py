@@ -11,8 +11,6 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 
-import psutil
-
 import gwhist
 from gwhist import solver
 from gwhist_server.arena.folder import DataFolder
@@ -70,7 +68,7 @@ def _check_machine() -> Iterator[Check]:
     if sys.platform == "linux":
         yield _check_kernel(platform.release())
     cores = len(usable_cores())
-    load = psutil.getloadavg()[0]
+    load = os.getloadavg()[0] if hasattr(os, "getloadavg") else 0  # Windows keeps none.
     if load > cores:
         remedy = "stop other work before a rated tournament, as bots would think less"
         yield Check("load", False, f"{load:.1f} processes want {counted(cores, 'core')}: {remedy}")
