@@ -59,3 +59,14 @@ def test_a_child_that_is_stuck_still_ends_when_its_input_closes(tmp_path):
             assert child.wait(30) == 1
         finally:
             child.kill()
+
+
+def test_an_idle_child_ends_and_the_next_call_starts_another():
+    async def run():
+        child = Child("os:getpid", idle_s=0.01)
+        first = await child.call()
+        assert await child.wait() == 0
+        assert await child.call() != first
+        await child.stop()
+
+    asyncio.run(run())

@@ -78,9 +78,9 @@ def test_a_short_match_foretells_a_full_one(pace, is_warned):
 def test_a_stall_of_the_referee_is_not_charged():
     async def stall_while_waiting():
         loop = asyncio.get_running_loop()
-        reply = loop.create_future()
+        reply = asyncio.Event()
         loop.call_soon(time.sleep, 1)
-        loop.call_soon(reply.set_result, None)
+        loop.call_soon(reply.set)
         return await wait_fairly(reply, 0.5)
 
     assert asyncio.run(stall_while_waiting()) <= 0.1
@@ -95,7 +95,7 @@ def test_a_wait_ends_even_if_all_of_it_is_refunded():
             return waited_s
 
     async def wait():
-        return await wait_fairly(asyncio.Future(), 0.01, meter)
+        return await wait_fairly(asyncio.Event(), 0.01, meter)
 
     meter = Starved()
     assert asyncio.run(wait()) is None and meter.refunded_s >= MAX_SLOWDOWN * 0.01
@@ -106,9 +106,9 @@ def test_slow_sampling_holds_up_no_loop_and_is_not_charged(monkeypatch):
 
     async def answer_during_a_sample():
         loop = asyncio.get_running_loop()
-        reply, began = loop.create_future(), loop.time()
-        loop.call_later(0.6, lambda: reply.set_result(loop.time() - began))
-        return await wait_fairly(reply, 0.5, CpuMeter(os.getpid(), None)), reply.result()
+        reply, began, answered = asyncio.Event(), loop.time(), []
+        loop.call_later(0.6, lambda: answered.append(loop.time() - began) or reply.set())
+        return await wait_fairly(reply, 0.5, CpuMeter(os.getpid(), None)), answered[0]
 
     charged, answered_after = asyncio.run(answer_during_a_sample())
     assert charged < 0.5 and answered_after < 1.2

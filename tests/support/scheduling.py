@@ -13,6 +13,7 @@ from gwhist_server.model.record import Hand, Outcome, Record
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing.round_robin import RoundRobin
+from gwhist_server.pairing.tally import Tally
 from gwhist_server.scheduling.attempts import RemoteLimits
 from gwhist_server.scheduling.scheduler import Scheduler
 
@@ -116,10 +117,11 @@ class FakeStore:
         await self.after(record)
         return self._unconfirmed.pop(fixture)
 
-    async def add_results(self, tournament_id, tally):
+    async def tally(self, tournament_id):
         await self.before(None)
-        tally.add(one for one in self.of(tournament_id) if one.id > tally.last_id)
+        (tally := Tally()).add(self.of(tournament_id))
         self._unconfirmed = {k: n for k, n in self._unconfirmed.items() if k[0] != tournament_id}
+        return tally
 
     async def finish(self, tournament_id):
         await self.before(None)

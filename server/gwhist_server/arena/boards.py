@@ -27,15 +27,10 @@ _LAG, _QUICK_S = 20, 0.05
 ResultsAfter = Callable[[Connection, int], Iterable[Result]]
 
 
-def update_tally(db: Connection, tally: Tally, results_after: ResultsAfter) -> Tally:
-    if tally.epoch != (epoch := state.get(db, state.RESULTS_EPOCH)):
-        tally.restart(epoch)
-    tally.add(results_after(db, tally.last_id))
+def tally_of(db: Connection, tournament_id: int) -> Tally:
+    tally = Tally()
+    tally.add(matches.of_tournament(tournament_id, db, 0))
     return tally
-
-
-def tally_of(db: Connection, tournament_id: int, tally: Tally | None = None) -> Tally:
-    return update_tally(db, tally or Tally(), partial(matches.of_tournament, tournament_id))
 
 
 class Board:
@@ -47,7 +42,7 @@ class Board:
         self.versions: Mapping[int, Version] = {}
         self.standings: GetTournamentResponse | None = None
         self._groups: Groups | None = None
-        self._epochs: tuple[str, str] | None = None
+        self._epochs: tuple[str | None, str | None] = None, None
         self._solved_until = 0.0
         self._entered: Counter[str] = Counter()
         """Bots by team."""
@@ -55,6 +50,8 @@ class Board:
     def update(self, db: Connection, results_after: ResultsAfter, *, may_lag: bool) -> None:
         """It is stale if an epoch has changed, or there is a new result that it must not lack."""
         epochs = state.get(db, state.RESULTS_EPOCH), state.get(db, state.BOTS_EPOCH)
+        if epochs[0] != self._epochs[0]:
+            self.tally, self._groups = Tally(rated_only=self.tally.rated_only), None
         if epochs != self._epochs:
             self.versions, self.standings, self._epochs = bots.by_id(db), None, epochs
             self._entered = Counter(
@@ -62,8 +59,9 @@ class Board:
             )
         elif may_lag and time.monotonic() < self._solved_until:
             return
-        seen = self.tally.epoch, self.tally.last_id
-        if (update_tally(db, self.tally, results_after).epoch, self.tally.last_id) != seen:
+        seen = self.tally.last_id
+        self.tally.add(results_after(db, seen))
+        if self.tally.last_id != seen:
             self._groups = self.standings = None
 
     @property

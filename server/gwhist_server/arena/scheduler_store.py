@@ -20,8 +20,8 @@ class SchedulerStore:
     async def save(self, match: Match, record: Record) -> int | None:
         return await self._database.run(_save, match, record, write=True)
 
-    async def add_results(self, tournament_id: int, tally: Tally) -> None:
-        await self._database.run(tally_of, tournament_id, tally)
+    async def tally(self, tournament_id: int) -> Tally:
+        return await self._database.run(tally_of, tournament_id)
 
     async def finish(self, tournament_id: int) -> None:
         await self._database.run(_finish, tournament_id, write=True)

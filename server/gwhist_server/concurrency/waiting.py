@@ -3,7 +3,8 @@
 import asyncio
 import random
 import time
-from typing import Any, Protocol
+from contextlib import suppress
+from typing import Protocol
 
 MAX_SLOWDOWN = 20
 """However busy the machine, a wait ends after this many times its limit."""
@@ -24,8 +25,14 @@ class Meter(Protocol):
     ) -> float: ...
 
 
+async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
 async def wait_fairly(
-    future: asyncio.Future[Any], limit_s: float, meter: Meter | None = None
+    done: asyncio.Event, limit_s: float, meter: Meter | None = None
 ) -> float | None:
     """The seconds to charge for the wait, or None if the limit ran out first.
 
@@ -39,9 +46,9 @@ async def wait_fairly(
         # At random, so that a bot cannot know when the meter looks.
         length = min(random.uniform(0.2, 1) * _SLICE_S, limit_s - charged)
         began, busy_before = time.perf_counter(), time.process_time()
-        await asyncio.wait([future], timeout=length)
+        await wait_at_most(done, length)
         spent = time.perf_counter() - began
-        if is_done := future.done():
+        if is_done := done.is_set():
             spent = min(length, max(0.0, spent - (time.process_time() - busy_before)))
         else:
             spent = min(spent, 1.1 * length)

@@ -14,6 +14,7 @@ import grpc
 import psutil
 
 from gwhist.v1.referee_pb2 import Hello
+from gwhist_server.concurrency.waiting import wait_at_most
 from gwhist_server.hosting.bot_process import RUN_PYTHON_BOT, bot_launch
 from gwhist_server.hosting.build import Build
 from gwhist_server.hosting.cleanup import scratch_folder
@@ -85,14 +86,14 @@ class HostedBot:
         was_online, self._is_over = self.entry.link.online, True
         self.entry.link.say_goodbye("the match is over")
         if self._launched and was_online:
-            await asyncio.wait([self._launched.process.exited], timeout=_LAST_HOOK_S)
+            await wait_at_most(self._launched.process.exited, _LAST_HOOK_S)
 
     async def ask_where(self) -> None:
         """After a timeout. A bot on the SDK then prints its turn and its stack, and ends."""
         self._is_over = True
         if self._launched and not (self._build and self._build.manifest.command):
             await asyncio.to_thread(_interrupt, self._launched.process.pid)
-            await asyncio.wait([self._launched.process.exited], timeout=_LAST_WORDS_S)
+            await wait_at_most(self._launched.process.exited, _LAST_WORDS_S)
 
     async def _admit(self, token: str, _hello: Hello) -> Link:
         self._streams += 1
@@ -105,7 +106,7 @@ class HostedBot:
 
     async def _report_ending(self, launched: Launched) -> None:
         detail = f"its process {await launched.ending()}"
-        if self._lines and not launched.process.exited.result():
+        if self._lines and not launched.process.status:
             detail += " before its input ended: keep reading lines until it does"
         self._has_ended = not self._is_over
         self.entry.link.fail(Forfeit(FaultKind.CRASH, detail))

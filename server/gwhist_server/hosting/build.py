@@ -139,7 +139,7 @@ async def _run(what: str, spec: Launch, limits: Limits) -> None:
             ending = f"took more than {limits.build_s:g} s"
         else:
             ending = await launched.ending()
-    if launched.process.exited.result() != 0:
+    if launched.process.status:
         log = launched.process.log
         remedy = remedy_for(log + ending, limits if spec.sandbox else None)
         raise BuildFailed(". ".join(filter(None, (f"{what} {ending}", remedy))), log)

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pkgutil import resolve_name
 from typing import IO, Any
@@ -20,6 +20,7 @@ from typing import IO, Any
 from gwhist_server.model.errors import ArenaError, outage_in
 
 STOP_S = 5
+IDLE_S = 30
 _LENGTH_BYTES = 8
 _MAIN = f"import sys, {__name__} as child; child.main(sys.argv[1])"
 
@@ -29,16 +30,19 @@ class ChildFailed(Exception):
 
 
 class Child:
-    """Its process starts at the first call, and again after a failure or a cancelled call."""
+    """Its process starts at a call. It ends at a failure, a cancelled call, or after `idle_s`."""
 
-    def __init__(self, function: str, prefix: list[str] | None = None) -> None:
+    def __init__(self, function: str, prefix: Sequence[str] = (), idle_s: float = IDLE_S) -> None:
         """`function` is `module:name`, so that the parent need not import it."""
-        self._command = [*(prefix or ()), sys.executable, "-P", "-c", _MAIN, function]
+        self._command = [*prefix, sys.executable, "-P", "-c", _MAIN, function]
         self._process: asyncio.subprocess.Process | None = None
-        self._one_call = asyncio.Lock()
+        self._one_call, self._idle_s = asyncio.Lock(), idle_s
+        self._idling: asyncio.Task[None] | None = None
 
     async def call(self, *arguments: object) -> Any:
         async with self._one_call:
+            if self._idling:
+                self._idling.cancel()
             try:
                 result, error = await self._exchange(pickle.dumps(arguments))
             except (asyncio.IncompleteReadError, OSError) as cause:
@@ -47,9 +51,15 @@ class Child:
             except asyncio.CancelledError:
                 await self.stop()
                 raise
+            self._idling = asyncio.create_task(self._stop_when_idle())
         if error:
             raise error
         return result
+
+    async def _stop_when_idle(self) -> None:
+        await asyncio.sleep(self._idle_s)
+        self._idling = None
+        await self.stop()
 
     async def wait(self) -> int | None:
         """For the process to end. Returns its exit status."""
@@ -57,6 +67,8 @@ class Child:
 
     async def stop(self) -> None:
         process, self._process = self._process, None
+        if self._idling:
+            self._idling.cancel()
         if process and process.stdin:
             process.stdin.close()
             try:

@@ -71,7 +71,7 @@ class Priority:
 
 
 BACKGROUND = Priority(nice=10)
-"""For builds and trials, which must not take time from bots in rated matches."""
+"""For builds, trials and the site, which must not take time from bots in rated matches."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,8 @@ class Launched:
 
     async def ending(self) -> str:
         """Wait for the process to end, or pass a limit, and say which: `exited with status 1`."""
-        status = await asyncio.shield(self.process.exited)
+        await self.process.exited.wait()
+        status = self.process.status
         # Bubblewrap reports a signal as a shell does.
         return self._limit_exceeded or describe_exit(
             128 - status if self._sandboxed and 128 < status < 160 else status
@@ -167,7 +168,7 @@ async def launch(spec: Launch) -> AsyncIterator[Launched]:
             watcher = asyncio.create_task(launched.watch_memory(sandbox.limits.memory_mb))
             stack.callback(watcher.cancel)
         yield launched
-        ended_by_itself = process.exited.done()
+        ended_by_itself = process.exited.is_set()
     if sandbox and ended_by_itself and process.first_byte != STARTED:
         raise SandboxFailure(f"the sandbox did not start: {process.log.strip()}")
 

@@ -14,6 +14,7 @@ from typing import IO, cast
 import psutil
 
 from gwhist_server.concurrency.tasks import finish_in_thread
+from gwhist_server.concurrency.waiting import wait_at_most
 from gwhist_server.hosting.cleanup import on_death
 
 LOG_BYTES = 64 * 1024
@@ -41,8 +42,8 @@ class Process(asyncio.SubprocessProtocol):
     def __init__(self, on_output: OnOutput | None, log_bytes: int) -> None:
         self._log_bytes = log_bytes
         self._on_output = on_output
-        self.exited: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-        """The exit status, negative for a signal."""
+        self.exited, self.status = asyncio.Event(), 0
+        """The exit status is negative for a signal."""
         self.first_byte = b""
         self._drained = asyncio.Event()
         self._tail = bytearray()
@@ -94,7 +95,8 @@ class Process(asyncio.SubprocessProtocol):
             self._drained.set()
 
     def process_exited(self) -> None:
-        self.exited.set_result(self._transport.get_returncode() or 0)
+        self.status = self._transport.get_returncode() or 0
+        self.exited.set()
 
     def kill(self) -> None:
         # Some systems refuse to signal a group that holds only zombies.
@@ -109,9 +111,8 @@ class Process(asyncio.SubprocessProtocol):
         try:
             if marker:
                 await finish_in_thread(_kill_marked, marker, since)
-            await asyncio.wait([self.exited])
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._drained.wait(), _DRAIN_S)
+            await self.exited.wait()
+            await wait_at_most(self._drained, _DRAIN_S)
         finally:
             self._transport.close()
 

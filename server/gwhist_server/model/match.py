@@ -1,5 +1,6 @@
 """A match that is to be played, and its result once it is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -64,7 +65,7 @@ class Result(NamedTuple):
     points: tuple[float, float]
     hands_won: tuple[int, int]
     rated_wins: tuple[int, int]
-    faults: list[Fault]
+    faults: Sequence[Fault]
     rated: bool = True
     round: int | None = None
     tournament_id: int | None = None

@@ -36,20 +36,14 @@ class Tally:
     """Keyed by version id. In a pair of ids, the count is the first's against the second."""
 
     def __init__(self, *, rated_only: bool = False) -> None:
-        self._rated_only = rated_only
-        self.restart("")
-
-    def restart(self, epoch: str) -> None:
-        """For when old results have changed, and so the store's epoch."""
-        self.epoch, self.last_id = epoch, 0
+        self.rated_only, self.last_id = rated_only, 0
         self.totals: defaultdict[int, Totals] = defaultdict(Totals)
         self.matches: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.hands_won: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.walkovers: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.no_shows: Counter[int] = Counter()
         self.rated_wins: Counter[tuple[int, int]] = Counter()
-        self.adjusted_wins: dict[tuple[int, int], float] = {}
-        """`rated_wins` with the luck taken out, where it was measured."""
+        self._adjusted_wins: dict[tuple[int, int], float] | None = None
         self.luck: dict[tuple[int, int], LuckSums] = {}
         """The lower id is first."""
         self.results: dict[Fixture, Result] = {}
@@ -60,10 +54,9 @@ class Tally:
         """The results that do not count."""
 
     def add(self, results: Iterable[Result]) -> None:
-        changed = set()
         for result in results:
-            self.last_id = result.id
-            if result.round is not None and not self._rated_only:
+            self.last_id, self._adjusted_wins = result.id, None
+            if result.round is not None and not self.rated_only:
                 fixture = Fixture(result.round, *result.version_ids)
                 if result.is_replayed:
                     self.replays[fixture] = None
@@ -77,18 +70,23 @@ class Tally:
             absent = (fault.side for fault in result.faults if fault.kind == FaultKind.NO_SHOW)
             self.no_shows.update(result.version_ids[side] for side in absent)
             if result.outcome in (Outcome.PLAYED, Outcome.WALKOVER) and (
-                result.rated or not self._rated_only
+                result.rated or not self.rated_only
             ):
                 self._score(result, 0)
                 self._score(result, 1)
-                changed.add(self._add_luck(result))
-        for pair in changed:
-            sums = self.luck.get(pair, LuckSums())
-            as_played = sums.won, sums.hands - sums.won
-            for ids, old, new in zip(
-                (pair, pair[::-1]), as_played, adjusted_wins(sums), strict=True
-            ):
-                self.adjusted_wins[ids] = self.rated_wins[ids] - old + new
+                self._add_luck(result)
+
+    @property
+    def adjusted_wins(self) -> dict[tuple[int, int], float]:
+        """`rated_wins` with the luck taken out, where it was measured."""
+        if self._adjusted_wins is None:
+            wins: dict[tuple[int, int], float] = dict(self.rated_wins)
+            for pair, sums in self.luck.items():
+                won, lost = adjusted_wins(sums)
+                wins[pair] += won - sums.won
+                wins[pair[::-1]] += lost - (sums.hands - sums.won)
+            self._adjusted_wins = wins
+        return self._adjusted_wins
 
     def _score(self, result: Result, side: int) -> None:
         own, other = result.version_ids[side], result.version_ids[1 - side]
@@ -106,10 +104,8 @@ class Tally:
             self.matches[own][other] += 1
             self.hands_won[own][other] += result.hands_won[side]
 
-    def _add_luck(self, result: Result) -> tuple[int, int]:
-        """Returns the pair, the lower id first."""
-        pair, sums = (min(result.version_ids), max(result.version_ids)), result.luck_sums
-        if sums:
+    def _add_luck(self, result: Result) -> None:
+        if sums := result.luck_sums:
+            pair = min(result.version_ids), max(result.version_ids)
             sums = sums if pair == result.version_ids else sums.for_the_opponent()
-            self.luck[pair] = self.luck.get(pair, LuckSums()).plus(sums)
-        return pair
+            self.luck[pair] = self.luck[pair].plus(sums) if pair in self.luck else sums

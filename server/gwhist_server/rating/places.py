@@ -20,7 +20,7 @@ HAND_SPREAD = 2**0.5 * BETA
 _SPREADS = np.geomspace(0.05, SIGMA, 24)
 """The standard deviations that the field's skills may have, each as likely beforehand."""
 _MAX_STEPS = 30
-_MAX_SAMPLED = 1_000_000
+_MAX_SAMPLED = 500_000
 
 
 class Places:

@@ -25,6 +25,7 @@ from gwhist_server.model.record import FaultKind
 # Late answers are innocent, but a flood of them would take the referee's time from other bots.
 MAX_STRAY_MESSAGES = 100
 _MAX_WRITE_S = 120
+_NO_QUESTION = PlayResponse()
 
 
 class Stream(Protocol):
@@ -69,7 +70,8 @@ class Link:
         self._start: PlayResponse | None = None
         self._question: PlayResponse | None = None
         self._missed_end: PlayResponse | None = None
-        self._reply: asyncio.Future[Any] | None = None
+        self._answered = asyncio.Event()
+        self._reply: object = None
         self._forfeit: Forfeit | None = None
         self._give_up_if_gone = False
         self._last_batch_id = 0
@@ -176,7 +178,7 @@ class Link:
 
     def receive(self, request: PlayRequest) -> None:
         kind = request.WhichOneof("message")
-        asked = self._question or PlayResponse()
+        asked = self._question or _NO_QUESTION
         if kind == "answer" and not 0 < request.answer.batch_id <= self._last_batch_id:
             self._break_off(f"it answered batch {request.answer.batch_id}, which was never sent")
         elif kind == "answer" and request.answer.batch_id == asked.batch.id:
@@ -212,24 +214,24 @@ class Link:
     async def _ask(self, message: PlayResponse, limit_s: float) -> tuple[Any, float]:
         if self._forfeit:
             raise self._forfeit
-        reply = self._reply = asyncio.get_running_loop().create_future()
-        self._question = message
+        self._question, self._reply = message, None
+        self._answered.clear()
         self._send(message)
         try:
-            elapsed = await wait_fairly(reply, limit_s, self.meter)
+            elapsed = await wait_fairly(self._answered, limit_s, self.meter)
         finally:
-            self._question = self._reply = None
-        if elapsed is not None and reply.result() is not None:
+            self._question = None
+        if elapsed is not None and self._reply is not None:
             self._strays = 0
-            return reply.result(), elapsed
+            return self._reply, elapsed
         if self._forfeit:
             raise self._forfeit
         return None, limit_s
 
     def _resolve(self, reply: object) -> None:
-        if self._reply is not None:
-            self._reply.set_result(reply)
-            self._question = self._reply = None
+        if self._question is not None:
+            self._question, self._reply = None, reply
+            self._answered.set()
 
     def _send(self, message: PlayResponse | None) -> None:
         if message is not None and self._connection:

@@ -64,21 +64,19 @@ async def _play_hands(
     out: list[tuple[Player, Forfeit]] = []
     while not out and any(waiting := tables.next_round()):
         # Both answers are in before either is applied, so nothing depends on who was quicker.
-        asks = map(Player.ask, players, waiting)
-        # With one table only one bot is asked, and starting tasks would be much of the round.
-        replies = await asyncio.gather(*asks) if all(waiting) else [await ask for ask in asks]
+        asked = [(player, own) for player, own in zip(players, waiting, strict=True) if own]
+        asks = [player.ask(own) for player, own in asked]
+        # With one table only one bot is asked, and starting a task would be much of the round.
+        replies = await asyncio.gather(*asks) if len(asks) > 1 else [await asks[0]]
         if round_lock:
             async with round_lock:
                 await asyncio.sleep(0)
-        out = [
-            (p, reply)
-            for p, reply in zip(players, replies, strict=True)
-            if isinstance(reply, Forfeit)
-        ]
-        for player, asked, reply in zip(players, waiting, replies, strict=True):
+        answers = list(zip(asked, replies, strict=True))
+        out = [(player, reply) for (player, _), reply in answers if isinstance(reply, Forfeit)]
+        for (player, own), reply in answers:
             # Or a bot could leave at the last trick, and keep the hands that it was about to win.
             if not out and isinstance(reply, Answer):
-                _apply(reply, player, asked, tables)
+                _apply(reply, player, own, tables)
         for player, forfeit in out:
             await player.read_meter()  # For a timeout's detail.
             lost = tables.forfeit_the_rest(player.side, forfeit.kind) if len(out) == 1 else 0

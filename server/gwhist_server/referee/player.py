@@ -75,8 +75,6 @@ class Player:
 
     async def ask(self, tables: list[Table]) -> Answer | Forfeit:
         """A well-formed answer for these tables, or the reason that there will be none."""
-        if not tables:
-            return Answer()
         message = PlayResponse()
         batch = message.batch
         batch.time_left = self._clock.bank

@@ -1,11 +1,6 @@
 """Opens the arena's public port."""
 
 import grpc
-from cryptography import x509
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
-from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
-from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from gwhist._internal.channel import is_local
 from gwhist_server.arena.settings import DEFAULT_WEB, Settings
@@ -43,6 +38,13 @@ def credentials_for(settings: Settings) -> grpc.ServerCredentials | None:
         )
     if certificate is None or key is None:
         raise BadInput("TLS needs a certificate and its key", "give both {tls_cert} and {tls_key}")
+    # Late, as it takes 7 MB that an arena without TLS has no use for.
+    from cryptography import x509
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
+    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
     pair = key.read_bytes(), certificate.read_bytes()
     try:  # gRPC would only say that it cannot bind the port.
         public = x509.load_pem_x509_certificates(pair[1])[0].public_key()

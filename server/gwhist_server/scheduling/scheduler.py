@@ -121,8 +121,7 @@ class Scheduler:
     async def _pair(self, queue: TournamentQueue) -> None:
         """Once all its fixtures have results, it gets more or is finished."""
         try:
-            await self.outages.retry(partial(self._store.add_results, queue.id, queue.results))
-            await queue.add_fixtures()
+            await queue.add_fixtures(await self.outages.retry(partial(self._store.tally, queue.id)))
             if queue.needs_fixtures:
                 await self.outages.retry(partial(self._store.finish, queue.id))
                 queue.is_over = True

@@ -11,8 +11,7 @@ class Store(Protocol):
     async def save(self, match: Match, record: Record) -> int | None:
         """Returns its id, the same one if it is saved twice. None if its tournament has ended."""
 
-    async def add_results(self, tournament_id: int, tally: Tally) -> None:
-        """Brings the tally up to date."""
+    async def tally(self, tournament_id: int) -> Tally: ...
 
     async def finish(self, tournament_id: int) -> None: ...
 

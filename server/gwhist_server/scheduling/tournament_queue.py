@@ -26,7 +26,6 @@ class TournamentQueue:
         wait_s: float,
     ) -> None:
         self.id = tournament.id
-        self.results = Tally()
         self.is_over = False
         self.is_hidden = tournament.hidden
         self.awaited: list[str] = []
@@ -69,10 +68,10 @@ class TournamentQueue:
         except IndexError:
             return None
 
-    async def add_fixtures(self) -> None:
+    async def add_fixtures(self, results: Tally) -> None:
         """Asks the pairing for those that follow from `results`."""
         field = list(self._field.values())
-        fixtures = await asyncio.to_thread(self._pairing.next_fixtures, field, self.results)
+        fixtures = await asyncio.to_thread(self._pairing.next_fixtures, field, results)
         for fixture in dict.fromkeys(fixtures):
             self._enqueue(fixture)
             self._unfinished += 1

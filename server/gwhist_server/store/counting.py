@@ -1,6 +1,6 @@
 """Which stored matches count on the leaderboard, and changes to that."""
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, exists, or_, select, update
 
 from gwhist_server.model.match import MatchKind
 from gwhist_server.model.record import Outcome
@@ -28,10 +28,11 @@ _IS_OFFICIAL = and_(
 _MARK = update(matches).values(
     official=_IS_OFFICIAL, rated=and_(_IS_OFFICIAL, matches.c.outcome == Outcome.PLAYED)
 )
+_MARK_ONE = _MARK.where(matches.c.id == bindparam("match"))
 
 
 def count_new(db: Connection, match_id: int, key_hash: bytes, *, is_seeded: bool) -> None:
-    db.execute(_MARK.where(matches.c.id == match_id))
+    db.execute(_MARK_ONE, {"match": match_id})
     if is_seeded:
         _rate_one_of_each(db, key_hash)
 

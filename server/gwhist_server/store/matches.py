@@ -21,7 +21,7 @@ from sqlalchemy import (
 from gwhist_server.model.format import Format
 from gwhist_server.model.luck import LUCK_VERSION, UNITS_IN_A_HAND, LuckSums
 from gwhist_server.model.match import Match, Result
-from gwhist_server.model.record import Fault, Hand, Record, hash_of
+from gwhist_server.model.record import Fault, Hand, Outcome, Record, hash_of
 from gwhist_server.model.times import now
 from gwhist_server.model.tournament import State
 from gwhist_server.store import counting, packing
@@ -89,6 +89,7 @@ def of_tournament(tournament_id: int, db: Connection, after_id: int) -> Iterator
 
 
 def _results(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[Result]:
+    """With only the fields that count for standings, as a tournament may have 100,000."""
     return map(_result, db.execute(_RESULTS.where(*conditions).order_by(matches.c.id)))
 
 
@@ -141,7 +142,7 @@ def newest(
     if among:
         ways = (map(_is_among, sides, among) for sides in (_SIDES, _SIDES[::-1]))
         query = query.where(or_(*(and_(*way) for way in ways)))
-    return [_result(row) for row in db.execute(query)]
+    return [_whole_result(row) for row in db.execute(query)]
 
 
 def _is_among(side: ColumnElement[int], version_ids: Sequence[int]) -> ColumnElement[bool]:
@@ -151,35 +152,33 @@ def _is_among(side: ColumnElement[int], version_ids: Sequence[int]) -> ColumnEle
 
 def get(db: Connection, match_id: int) -> Result | None:
     row = db.execute(_RESULTS.where(matches.c.id == match_id)).first()
-    return _result(row) if row else None
+    return _whole_result(row) if row else None
 
 
 def _result(row: Row[*tuple[Any, ...]]) -> Result:
     return Result(
         id=row.id,
         version_ids=(row.first_id, row.second_id),
-        outcome=row.outcome,
+        outcome=Outcome(row.outcome),
         points=(row.first_points, row.second_points),
         hands_won=(row.first_won, row.second_won),
         rated_wins=(row.first_rated_wins, row.second_rated_wins),
-        faults=[Fault(**fault) for fault in json.loads(row.faults)],
+        faults=tuple(Fault(**fault) for fault in json.loads(row.faults)),
         rated=row.rated,
         round=row.cycle if row.replayed_cycle is None else row.replayed_cycle,
-        tournament_id=row.tournament_id,
-        kind=row.kind,
-        rules=row.rules,
-        key_hash=row.key_hash,
-        note=row.note,
-        finished_at=row.finished_at,
         luck=row.luck,
         luck_sums=row.luck_sums and LuckSums(*json.loads(row.luck_sums)),
-        voided=row.voided,
         is_replayed=row.replayed_cycle is not None,
         counts=row.counts,
-        is_hidden=row.is_hidden,
-        tournament_voided=row.tournament_voided,
+    )
+
+
+def _whole_result(row: Row[*tuple[Any, ...]]) -> Result:
+    more = "tournament_id kind rules key_hash note finished_at voided is_hidden tournament_voided"
+    return _result(row)._replace(
         cpu_s=(row.first_cpu_s, row.second_cpu_s),
         wall_s=(row.first_wall_s, row.second_wall_s),
+        **{name: getattr(row, name) for name in more.split()},
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, case, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, case, insert, select, update
 
 from gwhist_server.model.format import Format
 from gwhist_server.model.times import now
@@ -19,6 +19,9 @@ _TOURNAMENTS = select(tournaments).order_by(tournaments.c.id.desc())
 _OF_AN_ENTRY = "sandboxed", "origin", "marked"
 _DONE, _TOTAL = tournaments.c.matches_done, tournaments.c.matches_total
 _UNFINISHED = update(tournaments).where(tournaments.c.state == State.UNFINISHED)
+_COUNT_MATCH = _UNFINISHED.where(tournaments.c.id == bindparam("tournament")).values(
+    matches_done=_DONE + 1, matches_total=case((_TOTAL > _DONE, _TOTAL), else_=_DONE + 1)
+)
 
 
 def _read(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Tournament]:
@@ -108,9 +111,7 @@ def change(db: Connection, tournament: Tournament, **values: Any) -> Tournament:
 
 def count_match(db: Connection, tournament_id: int) -> bool:
     """Call this in the transaction that stores the match. False if the tournament has ended."""
-    total = case((_TOTAL > _DONE, _TOTAL), else_=_DONE + 1)
-    change = _UNFINISHED.values(matches_done=_DONE + 1, matches_total=total)
-    return db.execute(change.where(tournaments.c.id == tournament_id)).rowcount > 0
+    return db.execute(_COUNT_MATCH, {"tournament": tournament_id}).rowcount > 0
 
 
 def uncount_matches(db: Connection, tournament_id: int, count: int) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -49,13 +50,13 @@ def crosstable(
     """One page's rows with their cells, of which a template would be slow to fill thousands."""
     names = [escape(standing.name) for standing in results.standings]
     table = results.crosstable
-    tournament, won_by = results.tournament.id, [row.hands_won for row in table]
+    tournament, won_by = results.tournament.id, [list(row.hands_won) for row in table]
 
     def cell(row: int, column: int) -> str:
         if row == column:
             return '<td class="self"></td>'
         won, lost, name, other = won_by[row][column], won_by[column][row], names[row], names[column]
-        link = f'<a href="{escape(links.meetings(tournament, name, other))}"'
+        link = f'<a href="{links.meetings(tournament, name, other).replace("&", "&amp;")}"'
         if not (won or lost) and (mark := walkover_words(table, row, column)):
             winner = name if mark == "w/o" else other
             return f'<td>{link} title="A walkover for {winner}">{mark}</a></td>'
@@ -70,6 +71,7 @@ def crosstable(
         yield results.standings[row], Markup("".join(cell(row, n) for n in range(len(names))))
 
 
+@lru_cache(4096)
 def shade(won: float, lost: float) -> int:
     """From 0, all lost, through 5, even. The steps are finest near even, where most pairs lie."""
     lead = (won - lost) / (won + lost or 1)

@@ -7,6 +7,7 @@ import socket
 
 import uvicorn
 
+from gwhist_server.hosting.launch import BACKGROUND
 from gwhist_server.model.errors import ArenaError
 from gwhist_server.web.app import build_app
 from gwhist_server.web.config import SiteConfig
@@ -16,7 +17,7 @@ _MAX_CONNECTIONS = 2_000
 _serving: list[asyncio.Task[None]] = []
 
 
-def start(config: SiteConfig) -> int:
+async def start(config: SiteConfig) -> int:
     """Returns the port, and goes on serving in the background until the process is stopped."""
     logging.basicConfig(format="%(asctime)s Site: %(message)s", level=logging.ERROR)
     logging.getLogger("gwhist_server").setLevel(logging.INFO)
@@ -38,6 +39,7 @@ def start(config: SiteConfig) -> int:
     )
 
     load_templates()
+    await BACKGROUND.lower_session(os.getpid())
     _serving.append(serving := asyncio.create_task(_serve(server, listener)))
     # What is cut short when the site stops is no error, whichever task is cancelled first.
     logging.root.handlers[0].addFilter(lambda _: not serving.cancelling())

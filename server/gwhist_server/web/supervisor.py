@@ -5,6 +5,7 @@ Pages and the solver then take no time from the referee or from bots.
 
 import asyncio
 import logging
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -43,7 +44,8 @@ async def running_site(settings: Settings, addresses: Addresses) -> AsyncIterato
         settings.web_games,
         addresses.wheels,
     )
-    site, tasks = Child("gwhist_server.web.process:start", BACKGROUND.prefix()), Supervisor()
+    site = Child("gwhist_server.web.process:start", BACKGROUND.prefix(), idle_s=math.inf)
+    tasks = Supervisor()
 
     async def restart_when_it_dies() -> None:
         while True:

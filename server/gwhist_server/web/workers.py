@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from gwhist._internal.channel import Access
 from gwhist_server.analysis.review import review_document
 from gwhist_server.hosting.child import Child, ChildFailed
-from gwhist_server.hosting.launch import BACKGROUND
+from gwhist_server.hosting.launch import Priority
 from gwhist_server.model.errors import Unavailable
 from gwhist_server.rpc.client import Client
 from gwhist_server.rpc.documents import record_document
@@ -19,6 +19,7 @@ from gwhist_server.web.links import HANDS_ON_A_PAGE
 from gwhist_server.web.replay import verdict_on
 
 _ANSWERS_KEPT = 500
+_LOWEST = Priority(nice=19)
 
 Job = Callable[..., Any]
 """Takes a client and a match's id, and returns what can be JSON."""
@@ -47,7 +48,7 @@ def mistakes(client: Client, match: str, first: int) -> Any:
 
 
 async def run_in_child(credentials: tuple[Access, str], job: Job, *arguments: object) -> bytes:
-    await BACKGROUND.lower_session(os.getpid())
+    await _LOWEST.lower_session(os.getpid())
     with credentials[0].open_channel() as channel:
         answer = job(Client(channel, *credentials), *arguments)
     return json.dumps(answer, separators=(",", ":")).encode()
@@ -58,7 +59,8 @@ class Workers:
 
     def __init__(self) -> None:
         jobs: list[Job] = [whole_record, verdict, review, mistakes]
-        self._workers = {job: (Child(f"{__name__}:run_in_child"), asyncio.Lock()) for job in jobs}
+        command = f"{__name__}:run_in_child", _LOWEST.prefix()
+        self._workers = {job: (Child(*command), asyncio.Lock()) for job in jobs}
         self._answers: LRUCache[tuple[object, ...], bytes] = LRUCache(_ANSWERS_KEPT)
 
     async def run(self, credentials: object, job: Job, *arguments: object, names: object) -> bytes:

@@ -1,0 +1,67 @@
+"""What 36 people on the site cost a tournament, and the memory that they leave behind."""
+
+import os
+import random
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import httpx
+import psutil
+
+from benchmarks import history
+from benchmarks.site import PAGES
+from support.arena import Server
+from support.processes import temporary_workplace
+
+READERS, BOTS, STORED, PERIOD_S, THINKING_S = 36, 45, 990, 40, 2
+PAGES = [page for page in PAGES if not page.startswith("/matches/")] + [f"/matches/{STORED}"]
+
+
+def read(site, seed):
+    rng, end, pages = random.Random(seed), time.monotonic() + PERIOD_S, 0
+    with httpx.Client(base_url=site, trust_env=False, timeout=60) as reader:
+        while time.monotonic() < end:
+            time.sleep(rng.uniform(0, 2 * THINKING_S))
+            reader.get(rng.choice(PAGES)).raise_for_status()
+            reader.get(f"/api/matches/{STORED - rng.randrange(20)}/hands/{pages}/review")
+            pages += 1
+    return pages
+
+
+def read_together(site):
+    os.nice(19)  # Real readers have their own machines.
+    with ThreadPoolExecutor(READERS) as pool:
+        return sum(pool.map(read, [site] * READERS, range(READERS)))
+
+
+def memory_mb(server):
+    root = psutil.Process(server.process.pid)
+    return sum(process.memory_info().rss for process in [root, *root.children()]) / 2**20
+
+
+def matches_in_a_period(server):
+    before = server.metrics()["gwhist_matches_total tournament played"]
+    time.sleep(PERIOD_S)
+    return server.metrics()["gwhist_matches_total tournament played"] - before
+
+
+def measure(here, readers):
+    history.fill(here.path / "gwhist-data", BOTS, STORED)
+    here.run("cancel", 1)
+    server = Server(here, "--web", "127.0.0.1:0")
+    server.finish(server.begin("random", "greedy"))
+    server.begin("random", "greedy", hands=100, cycles=1000)
+    alone, before = matches_in_a_period(server), memory_mb(server)
+    reading = readers.submit(read_together, server.site)
+    crowded, pages, during = matches_in_a_period(server), reading.result(), memory_mb(server)
+    time.sleep(PERIOD_S)
+    print(
+        f"{pages} pages and reviews slowed play by {1 - crowded / alone:.0%}. Memory: "
+        f"{before:.0f} MB before, {during:.0f} MB at their end, {memory_mb(server):.0f} MB later"
+    )
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(1) as pool, temporary_workplace() as here:
+        pool.submit(int).result()  # It must be forked before gRPC starts.
+        measure(here, pool)
