@@ -14,4 +14,4 @@ def test_the_short_soak(here):
         *options, command=[sys.executable, "-m", "soak"], env={"PYTHONPATH": str(ROOT / "tests")}
     )
     assert soak.wait() == 0, soak.printed()
-    assert (soak.printed().count("after match"), soak.printed().count("\nok: ")) == (9, 7)
+    assert (soak.printed().count("after match"), soak.printed().count("\nok: ")) == (10, 8)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gwhist_server.hosting.process import OWN_LOG_BYTES
 from support.processes import wait_for
 
 RAW = """
@@ -61,7 +62,7 @@ def test_each_gets_its_fault_and_leaves_nothing_behind(here, name):
     assert [(fault["bot"], fault["kind"]) for fault in match["faults"]] == [(name, kind)] * bool(
         kind
     )
-    assert words in log and len(log) < 70_000
+    assert words in log and len(log) < OWN_LOG_BYTES + 5_000
     assert "Traceback" not in str(match)
     assert match["rated"] == (kind != "no_show")
     assert not kind or match["points"][match["bots"].index("greedy")] == 1

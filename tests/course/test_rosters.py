@@ -86,7 +86,7 @@ def test_the_members_are_found(text, rows):
         ("team\n", "no team below"),
         ("name,group\nAnn,", "`column`"),
         ("team\nA, B", "line 2 has more cells"),
-        ('team\n"red\nblue\ngreen', "quote unclosed"),
+        ('team\n"red\nblue\ngreen', "close its quote"),
         ("team,Team\na,b", "two columns headed"),
         (
             "name,Do you have a team?\nAnn,yes",
@@ -171,10 +171,7 @@ def test_marks_come_back_in_the_rosters_own_format(here):
     here.run("marks", 1, "--roster", "a.xlsx", "-o", "b.xlsx")
     _, header, ann, _ = openpyxl.load_workbook(here.path / "b.xlsx").worksheets[1].values
     assert (header[4:6], ann[3:6]) == (("gwhist_team", "bot"), ("=1+1", "red", "mine"))
-    assert (
-        "cannot tell who they are: Cy"
-        in here.run("marks", 1, "--roster", "a.xls", "-o", "b.xls").stderr
-    )
+    assert "later: Cy" in here.run("marks", 1, "--roster", "a.xls", "-o", "b.xls").stderr
     _, ann, bo, cy = csv.reader(
         io.StringIO((here.path / "b.xls").read_text("utf-16")), delimiter="\t"
     )

@@ -133,7 +133,7 @@ def test_the_sdk_takes_the_released_calls_and_the_built_ins_keep_their_versions(
         now, then = (
             re.sub(" at 0x\\w+", "", str(p[: len(parameters)])) for p in (today[name], parameters)
         )
-        assert now == then, name
+        assert now == then.replace("time_left=inf", "time_left=10.0"), name  # In the changelog.
         added = today[name][len(parameters) :]
         assert name.endswith("BUILT_INS") or all("=" in parameter for parameter in added), name
     assert {name: built_in_digest(name) for name in released["built_ins"]} == released["built_ins"]

@@ -14,7 +14,7 @@ from gwhist_server.model.luck import UNITS_IN_A_HAND, LuckSums
 from gwhist_server.rating.luck import adjusted_wins
 from gwhist_server.rating.solve import rate
 from gwhist_server.rpc.documents import document, record_document
-from soak.world import BROKEN, VICTIMS
+from soak.world import BROKEN, TWINS, VICTIMS
 from support.processes import is_gone, wait_for
 
 FATAL = ("timeout", "crash", "disconnect", "protocol")
@@ -26,6 +26,19 @@ def records(world):
     return [
         record_document(client.record(match.id)) for match in client.matches() if not match.voided
     ]
+
+
+def every_assignment_is_graded(world):
+    client = world.server.organiser
+    for name in world.assignments:
+        client.RunAssignment(pb.RunAssignmentRequest(name=name))  # For uploads since.
+        for tournament in client.ListTournaments(pb.ListTournamentsRequest()).tournaments:
+            world.server.finish(tournament.id)
+        client.ReleaseAssignment(pb.ReleaseAssignmentRequest(name=name))
+        rows = client.GetGrades(iter([pb.GetGradesRequest(assignment=name)])).grades
+        scores = {row.team: row.score for row in rows if row.HasField("score") and row.margin}
+        assert scores.keys() == {"soak", *TWINS} and len({scores[t] for t in TWINS}) == 1, rows
+    return f"{len(world.assignments)} assignments are graded, and the same play gets the same grade"
 
 
 def every_match_counts_once(world):
@@ -66,9 +79,15 @@ def every_upload_is_kept(world):
 def every_record_verifies(world):
     for record in records(world):
         verify(record, None)
-    keys = [record["key"] for record in records(world) if record["key"]]
-    assert len(set(keys)) == len(keys)
-    return "every record verifies, and no key was used twice"
+    listed = world.server.organiser.ListTournaments(pb.ListTournamentsRequest()).tournaments
+    gauntlets = {t.id: t.name or t.id for t in listed if t.pairing == pb.PAIRING_GAUNTLET}
+    uses = {
+        (record["key"], gauntlets.get(record["tournament"]) or f"match {record['id']}")
+        for record in records(world)
+        if record["key"]
+    }
+    assert len(dict(uses)) == len(uses)
+    return "every record verifies, and only the rows of one gauntlet or assignment share a key"
 
 
 def only_broken_and_killed_bots_have_faults(world):
@@ -84,7 +103,9 @@ def only_broken_and_killed_bots_have_faults(world):
 
 def ratings_equal_a_recomputation(world):
     wins, sums = Counter(), defaultdict(LuckSums)
-    for record in (one for one in records(world) if one["outcome"] == "played"):
+    for record in (
+        one for one in records(world) if one["outcome"] == "played" and not one["hidden"]
+    ):
         ids = [world.field.index(name) for name in record["bots"]]
         for side in (0, 1):
             pair, hands = (ids[side], ids[1 - side]), record["hands"]
@@ -131,6 +152,7 @@ def nothing_remains(world):
 
 
 CHECKS = (
+    every_assignment_is_graded,
     every_match_counts_once,
     the_other_pairings_finish,
     every_upload_is_kept,

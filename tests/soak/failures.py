@@ -83,6 +83,11 @@ def begin_other_pairings(world, rng):
     return "began a gauntlet, a podium and a knockout"
 
 
+def begin_assignment(world, rng):
+    world.begin_assignment()
+    return "began to grade an assignment"
+
+
 def _kill_one(processes, rng):
     with suppress(psutil.NoSuchProcess, IndexError):
         # Not rng.choice, whose use of the generator would depend on how many there are.
@@ -105,7 +110,7 @@ def plan(rng, world, count):
         share = remote_share if kind in (kill_remote_bot, cut_connection) else 1
         failures.append((int(rng.uniform(0, 0.6 * share * world.total)), kind))
     # These add many matches, so they are few, and come on top of the count.
-    for kind in [rematch, begin_other_pairings] * math.ceil(count / 200):
+    for kind in [rematch, begin_other_pairings, begin_assignment] * math.ceil(count / 200):
         failures.append((1 + int(rng.uniform(0, 0.3 * world.total)), kind))
     return sorted(failures, key=lambda failure: failure[0])
 

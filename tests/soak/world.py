@@ -7,7 +7,7 @@ import psutil
 
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.model.errors import ArenaError
-from support.arena import Server
+from support.arena import FIRST_LEGAL, Server, zipped
 from support.cluster import DaskCluster
 from support.processes import wait_for
 from support.proxy import Proxy
@@ -26,6 +26,7 @@ BROKEN = {
     "sleeper": ({"timeout"}, "if self.rng.random() < 0.0002: time.sleep(600)\n"),
 }
 REMOTE = ("remote-cut", "remote-victim")
+TWINS = ("castor", "pollux")
 VICTIMS = {"hosted-victim": {"crash", "no_show"}, "remote-victim": {"disconnect", "no_show"}}
 
 
@@ -42,8 +43,9 @@ class World:
         self.server = Server(here, *options, settings=SETTINGS)
         self.proxy = Proxy(self.server.port)
         self._token = self.server.team("soak")
-        self.uploads, self.others = [], {}
+        self.uploads, self.others, self.assignments = [], {}, []
 
+        self._twins = {name: self.server.team(name) for name in TWINS}
         self.field = ["greedy", *REMOTE]
         self._host("hosted-victim", top=f"open('/proc/self/comm', 'w').write('{VICTIM}')")
         for name, (_, misdeed) in BROKEN.items():
@@ -78,6 +80,18 @@ class World:
         """A small tournament beside the round robin."""
         field = ["hosted-victim", *BROKEN, self.field[-1]]
         self.others[self.server.begin(*field, hands=self.hands, options=options)] = options
+
+    def begin_assignment(self):
+        """Two teams hand in bots that play alike, and the soak's own team whatever it sent last."""
+        name = f"milestone {len(self.assignments)}"
+        terms = {"due": "2999-01-01 00:00Z", "against": [{"name": "greedy"}], "hands": self.hands}
+        self.server.organiser.SaveAssignment(pb.SaveAssignmentRequest(name=name, **terms))
+        for twin, token in self._twins.items():
+            files = zipped({"bot.py": f"{FIRST_LEGAL}# {twin}, {name}"})
+            request = pb.SubmitBotRequest(name=twin, chunk=files, assignment=name)
+            assert not self.server.client(token).SubmitBot(iter([request])).problem
+        self.server.organiser.RunAssignment(pb.RunAssignmentRequest(name=name))
+        self.assignments.append(name)
 
     def begin(self, matches, hands):
         pairs = math.comb(len(self.field), 2)

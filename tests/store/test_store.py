@@ -179,7 +179,7 @@ def test_a_record_comes_back_whole_and_is_small(database):
     with database.read() as db:
         assert matches.cards_of(db, match_id) == (Format(), b"k" * 32, hands)
         assert matches.logs_of(db, match_id) == ["♠\0", ""]
-        assert matches.get(db, match_id).faults == faults
+        assert matches.get(db, match_id).faults == tuple(faults)
         assert db.scalar(text("SELECT length(hands) FROM records")) < 50 * 100
 
 

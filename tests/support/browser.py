@@ -49,10 +49,10 @@ def sign_in(page, token):
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
-def upload(page, name, source):
+def upload(page, name, source, **options):
     file = {"name": name, "mimeType": "text/plain", "buffer": source.encode()}
     page.locator("[type=file]").set_input_files(file)
-    page.get_by_role("button", name="Upload").click()
+    page.get_by_role("button", name="Upload").click(**options)
 
 
 class Visitor(httpx.Client):

@@ -102,19 +102,19 @@ def test_a_mended_upload_replaces_the_bot_that_it_was_meant_for(page, server):
     page.get_by_label("Name, if not").fill("ace")
     expect(page.locator("#effect")).to_have_text("This is a new bot, ace.")
     upload(page, "bot.py", FIRST_LEGAL)
-    expect(page.locator("#effect")).to_contain_text("This replaces version")
+    expect(page.locator("#trial")).to_contain_text("accepted")
     upload(page, "bot.py", FIRST_LEGAL.replace("obs.legal[0]", "1 / 0"))
-    expect(page.locator("#trial")).to_contain_text("Refused")
+    expect(page.locator("#trial")).to_contain_text("refused")
     page.reload()
     expect(page.locator("#trial")).to_contain_text("return 1 / 0")
     upload(page, "bot.py", FIRST_LEGAL.replace("[0]", "[-1]"))
-    expect(page.locator("#trial")).to_contain_text("Accepted. ace passed")
+    expect(page.locator("#trial")).to_contain_text(re.compile("accepted.* of ace"))
     page.on("dialog", lambda question: question.accept())
     older = page.get_by_label("Version").input_value()
     click(page, "Roll back")
     expect(page.locator(".banner p code")).to_have_text(older)
     click(page, "Withdraw")
-    expect(page.locator(".banner:not(.assignment)")).to_have_count(0)
+    expect(page.locator(".withdrawn")).to_be_visible()
     page.goto("/bots/ace")
     expect(page.locator("main")).to_contain_text("withdrawn")
 
@@ -185,7 +185,11 @@ def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server, s
         one.name for one in server.organiser.ListTeams(pb.ListTeamsRequest()).teams
     ]
     click(page, "Import")
-    expect(page.locator("#tokens")).to_contain_text("gw_")
+    expect(page.locator(".issued")).to_contain_text("gw_")
+
+    with page.expect_download() as tokens:
+        page.locator(".issued a").click()
+    assert "gw_" in tokens.value.path().read_text("utf-8-sig")
 
     page.get_by_label("Of tournament").select_option("1")
     with page.expect_download() as marks:
@@ -208,17 +212,19 @@ def test_the_organiser_imports_starts_corrects_extends_and_marks(page, server, s
     expect(page.locator("#done")).to_contain_text("is cancelled")
 
     match = server.matches(tournament="2")[0].id
+    page.goto(f"/matches/{match}")
     page.get_by_label("Why it is void").fill("a power cut")
-    page.get_by_label("Match", exact=True).fill(str(match))
     page.keyboard.press("Enter")
     expect(page.locator("td", has_text="a power cut")).to_be_visible()
     assert "This match was voided" in Visitor(server.site).get(f"/matches/{match}").text
 
     page.goto("/organiser?team=Idle")
+    expect(page.locator("main")).to_contain_text("no deadline to extend")
+    shared.write("gwhist-data/settings.toml", "deadline = 2099-01-01T00:00:00Z")
+    wait_for(lambda: page.reload() and page.get_by_label("Its own deadline").count())
     page.get_by_label("Its own deadline").fill("2099-01-02T03:04")
     click(page, "Set extension")
-    expect(page.locator("main")).to_contain_text("2099-01-02 03:04")
-    expect(page.locator("#done")).to_have_text("It has no deadline.")
+    expect(page.locator("#done")).to_contain_text("2099-01-02 03:04")
 
 
 def test_a_cookie_cannot_be_used_as_a_token(server):
@@ -286,7 +292,7 @@ def test_a_restart_is_shown_on_a_live_page_and_signs_nobody_out(page, server, sh
     wait_for(lambda: page.goto("/").status == 403)
     page.goto("/team")
     expect(page.locator("main")).to_contain_text("The deadline passed at 2020-01-01 00:00")
-    expect(page.locator("#upload")).to_have_count(0)
+    expect(page.locator("#upload, main a[href*='/bots/']")).to_have_count(0)
     assert page.goto(page.locator(".chips a").first.get_attribute("href")).status == 200
 
 

@@ -130,7 +130,7 @@ def test_a_team_uploads_practises_and_reads_its_logs(page, server):
     upload(page, "My bot (1).py", FIRST_LEGAL.replace("obs.legal[0]", "1 / 0"))
     expect(page.locator("#trial pre")).to_contain_text("return 1 / 0")
     upload(page, "My bot (1).py", FIRST_LEGAL)
-    expect(page.locator("#trial")).to_contain_text("Accepted. My-bot-1 passed")
+    expect(page.locator("#trial")).to_contain_text(re.compile("accepted.* of My-bot-1"))
     page.get_by_label("Your bot").select_option("noisy")
     page.get_by_label("Hands").fill("5")
     page.get_by_role("button", name="Play an unrated match").click()
@@ -156,7 +156,9 @@ def test_a_whole_hand_by_clicking_and_by_keyboard(page):
             page.keyboard.press("Enter")
         else:
             playable.click()
-    expect(page.locator("#caption")).to_contain_text(re.compile(r"You (win|lose) the hand \d+–"))
+    for _ in range(2):
+        expect(page.locator("#caption")).to_contain_text(re.compile(r"You (win|lose) the hand"))
+        page.reload()
 
 
 def test_on_a_phone_every_page_fits_and_markup_stays_text(browser, server):

@@ -37,7 +37,8 @@ def server(shared):
 
 
 def test_an_empty_arena_says_how_to_enter(server):
-    assert f"gwhist login http://{server.address}" in server.empty_home
+    assert 'href="/start"' in server.empty_home
+    assert f"gwhist login http://{server.address}" in Visitor(server.site).get("/start").text
 
 
 def test_a_command_sent_to_the_wrong_port_or_scheme_is_told_which(server, shared):
@@ -144,7 +145,7 @@ def test_forms_from_elsewhere_and_oversized_ones_are_refused(server):
     assert "theirs" not in server.online()
     visitor.headers["Sec-Fetch-Site"] = "same-origin"
     bundle = zipped({"x/bot.py": FIRST_LEGAL, "x/bot.toml": 'name = "zipped"'})
-    assert "zipped passed" in visitor.send_form("/team/submit", {"file": ("../x.ZIP", bundle)}).text
+    assert "of zipped" in visitor.send_form("/team/submit", {"file": ("../x.ZIP", bundle)}).text
 
 
 def test_a_refusal_keeps_the_users_text_and_names_the_forms_own_label(server, shared):
@@ -167,17 +168,10 @@ def test_the_marks_download_shows_the_warnings_that_the_command_prints(server, s
     assert base64.b64decode(offered) == (shared.path / "marks.csv").read_bytes()
 
 
-def test_the_name_that_the_form_offers_is_one_that_was_meant_and_can_be_used(server):
-    visitor = Visitor(server.site).sign_in(server.team("offered"))
-
-    def offered_after(name, content):
-        visitor.send_form("/team/submit", {"file": (name, content)})
-        page = visitor.get("/team").text
-        return re.search(r'name="name"[^>]*value="([^"]*)"', page)[1], page
-
-    assert offered_after("final.zip", zipped({"bot.py": "", "bot.toml": 'name = "ace"'}))[0] == ""
-    assert '<option value="exact"' in offered_after("exact.py", FIRST_LEGAL)[1]
-    assert offered_after("exact.py", "")[0] == "exact"
+def test_a_submitted_bots_log_is_capped_and_keeps_its_end(server):
+    source = f"print('x' * 1_000_000, 'the end')\n{FIRST_LEGAL}"
+    log = server.submit(server.team("Loud"), "loud", {"bot.py": source}).log
+    assert log.rstrip().endswith("the end") and len(log) < 70_000
 
 
 def test_a_visitor_gets_only_that_seats_view_and_tables_are_limited(server):

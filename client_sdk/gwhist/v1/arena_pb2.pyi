@@ -116,7 +116,7 @@ class Fault(_message.Message):
     def __init__(self, bot: _Optional[str] = ..., kind: _Optional[_Union[_game_pb2.FaultKind, str]] = ..., detail: _Optional[str] = ..., count: _Optional[int] = ..., hands: _Optional[int] = ...) -> None: ...
 
 class Match(_message.Message):
-    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note", "luck", "voided", "hidden", "cpu_s", "wall_s")
+    __slots__ = ("id", "bots", "versions", "hands_won", "points", "faults", "outcome", "kind", "rules", "rated", "tournament", "finished_at", "note", "luck", "voided", "hidden", "cpu_s", "wall_s", "disqualified")
     ID_FIELD_NUMBER: _ClassVar[int]
     BOTS_FIELD_NUMBER: _ClassVar[int]
     VERSIONS_FIELD_NUMBER: _ClassVar[int]
@@ -135,6 +135,7 @@ class Match(_message.Message):
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     CPU_S_FIELD_NUMBER: _ClassVar[int]
     WALL_S_FIELD_NUMBER: _ClassVar[int]
+    DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     id: str
     bots: _containers.RepeatedScalarFieldContainer[str]
     versions: _containers.RepeatedScalarFieldContainer[str]
@@ -153,7 +154,8 @@ class Match(_message.Message):
     hidden: bool
     cpu_s: _containers.RepeatedScalarFieldContainer[float]
     wall_s: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ..., luck: _Optional[float] = ..., voided: _Optional[bool] = ..., hidden: _Optional[bool] = ..., cpu_s: _Optional[_Iterable[float]] = ..., wall_s: _Optional[_Iterable[float]] = ...) -> None: ...
+    disqualified: bool
+    def __init__(self, id: _Optional[str] = ..., bots: _Optional[_Iterable[str]] = ..., versions: _Optional[_Iterable[str]] = ..., hands_won: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., kind: _Optional[_Union[MatchKind, str]] = ..., rules: _Optional[_Union[_game_pb2.Rules, str]] = ..., rated: _Optional[bool] = ..., tournament: _Optional[str] = ..., finished_at: _Optional[str] = ..., note: _Optional[str] = ..., luck: _Optional[float] = ..., voided: _Optional[bool] = ..., hidden: _Optional[bool] = ..., cpu_s: _Optional[_Iterable[float]] = ..., wall_s: _Optional[_Iterable[float]] = ..., disqualified: _Optional[bool] = ...) -> None: ...
 
 class Hand(_message.Message):
     __slots__ = ("dealer", "winner", "forfeit", "leader_hand", "dealer_hand", "stock", "plays", "luck", "reason")
@@ -264,18 +266,20 @@ class HeadToHead(_message.Message):
     def __init__(self, opponent: _Optional[str] = ..., version: _Optional[str] = ..., matches: _Optional[int] = ..., hands: _Optional[int] = ..., hands_won: _Optional[int] = ..., predicted: _Optional[float] = ...) -> None: ...
 
 class GetBotResponse(_message.Message):
-    __slots__ = ("name", "team", "versions", "head_to_head", "status")
+    __slots__ = ("name", "team", "versions", "head_to_head", "status", "version")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     VERSIONS_FIELD_NUMBER: _ClassVar[int]
     HEAD_TO_HEAD_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     name: str
     team: str
     versions: _containers.RepeatedCompositeFieldContainer[BotVersion]
     head_to_head: _containers.RepeatedCompositeFieldContainer[HeadToHead]
     status: str
-    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., versions: _Optional[_Iterable[_Union[BotVersion, _Mapping]]] = ..., head_to_head: _Optional[_Iterable[_Union[HeadToHead, _Mapping]]] = ..., status: _Optional[str] = ...) -> None: ...
+    version: str
+    def __init__(self, name: _Optional[str] = ..., team: _Optional[str] = ..., versions: _Optional[_Iterable[_Union[BotVersion, _Mapping]]] = ..., head_to_head: _Optional[_Iterable[_Union[HeadToHead, _Mapping]]] = ..., status: _Optional[str] = ..., version: _Optional[str] = ...) -> None: ...
 
 class ListMatchesRequest(_message.Message):
     __slots__ = ("tournament", "bot", "opponent", "limit", "before", "rated_under")
@@ -310,18 +314,20 @@ class GetRecordRequest(_message.Message):
     def __init__(self, match: _Optional[str] = ..., first_hand: _Optional[int] = ..., limit: _Optional[int] = ...) -> None: ...
 
 class GetRecordResponse(_message.Message):
-    __slots__ = ("match", "format", "key", "key_hash", "hands")
+    __slots__ = ("match", "format", "key", "key_hash", "hands", "first_forfeits")
     MATCH_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
     KEY_HASH_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
+    FIRST_FORFEITS_FIELD_NUMBER: _ClassVar[int]
     match: Match
     format: _game_pb2.Format
     key: bytes
     key_hash: bytes
     hands: _containers.RepeatedCompositeFieldContainer[Hand]
-    def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., key: _Optional[bytes] = ..., key_hash: _Optional[bytes] = ..., hands: _Optional[_Iterable[_Union[Hand, _Mapping]]] = ...) -> None: ...
+    first_forfeits: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., key: _Optional[bytes] = ..., key_hash: _Optional[bytes] = ..., hands: _Optional[_Iterable[_Union[Hand, _Mapping]]] = ..., first_forfeits: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class GetLogsRequest(_message.Message):
     __slots__ = ("match", "bot")
@@ -1022,7 +1028,7 @@ class GetMyTeamRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class GetMyTeamResponse(_message.Message):
-    __slots__ = ("bots", "pending", "history", "last_log", "matches", "is_late", "disqualified", "uploads_left", "uploads_per_hour", "bots_per_team")
+    __slots__ = ("bots", "pending", "history", "last_log", "matches", "is_late", "disqualified", "uploads_left", "uploads_per_hour", "bots_per_team", "withdrawn", "format", "storage_mb", "stored_mb")
     BOTS_FIELD_NUMBER: _ClassVar[int]
     PENDING_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -1033,6 +1039,10 @@ class GetMyTeamResponse(_message.Message):
     UPLOADS_LEFT_FIELD_NUMBER: _ClassVar[int]
     UPLOADS_PER_HOUR_FIELD_NUMBER: _ClassVar[int]
     BOTS_PER_TEAM_FIELD_NUMBER: _ClassVar[int]
+    WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    STORAGE_MB_FIELD_NUMBER: _ClassVar[int]
+    STORED_MB_FIELD_NUMBER: _ClassVar[int]
     bots: _containers.RepeatedCompositeFieldContainer[OwnBot]
     pending: int
     history: _containers.RepeatedCompositeFieldContainer[HistoryEntry]
@@ -1043,7 +1053,11 @@ class GetMyTeamResponse(_message.Message):
     uploads_left: int
     uploads_per_hour: int
     bots_per_team: int
-    def __init__(self, bots: _Optional[_Iterable[_Union[OwnBot, _Mapping]]] = ..., pending: _Optional[int] = ..., history: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ..., last_log: _Optional[str] = ..., matches: _Optional[_Iterable[_Union[OwnMatch, _Mapping]]] = ..., is_late: _Optional[bool] = ..., disqualified: _Optional[bool] = ..., uploads_left: _Optional[int] = ..., uploads_per_hour: _Optional[int] = ..., bots_per_team: _Optional[int] = ...) -> None: ...
+    withdrawn: _containers.RepeatedCompositeFieldContainer[OwnBot]
+    format: _game_pb2.Format
+    storage_mb: int
+    stored_mb: float
+    def __init__(self, bots: _Optional[_Iterable[_Union[OwnBot, _Mapping]]] = ..., pending: _Optional[int] = ..., history: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ..., last_log: _Optional[str] = ..., matches: _Optional[_Iterable[_Union[OwnMatch, _Mapping]]] = ..., is_late: _Optional[bool] = ..., disqualified: _Optional[bool] = ..., uploads_left: _Optional[int] = ..., uploads_per_hour: _Optional[int] = ..., bots_per_team: _Optional[int] = ..., withdrawn: _Optional[_Iterable[_Union[OwnBot, _Mapping]]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., storage_mb: _Optional[int] = ..., stored_mb: _Optional[float] = ...) -> None: ...
 
 class OpenSessionRequest(_message.Message):
     __slots__ = ()

@@ -96,6 +96,8 @@ def rematch(arena: Arena, caller: Caller, request: pb.RematchRequest) -> pb.Rema
 
 
 def _in_field(field: list[Version], name: str, tournament: Tournament) -> Version:
+    if not name.strip():
+        raise BadInput("must name the bot whose matches are played again", field="bot")
     found = [field[n] for n in positions_named(name, [(bot.name, bot.label) for bot in field])]
     if not found:
         hint = lookup.suggestion(name, (bot.name for bot in field))

@@ -11,6 +11,7 @@ from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.grading.hand_ins import with_assignment
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
+from gwhist_server.model.limits import MB
 from gwhist_server.model.text import quoted
 from gwhist_server.model.version import Source, Status, Version
 from gwhist_server.store import bots, bundles, history, matches, teams
@@ -137,11 +138,16 @@ def get_my_team(arena: Arena, caller: Caller, request: pb.GetMyTeamRequest) -> p
             uploads_left=arena.quotas.uploads.left(team_id),
             uploads_per_hour=arena.settings.uploads_per_hour,
             bots_per_team=arena.settings.bots_per_team,
+            format=arena.settings.format.pack(),
+            storage_mb=arena.settings.storage_mb,
+            stored_mb=bundles.bytes_of_team(db, team_id) / MB if team_id else 0,
         )
-    for bot in sorted(entered, key=lambda v: v.name.lower()):
-        others = (v for v in reversed(own.values()) if v.bot_id == bot.bot_id and v.id != bot.id)
+    withdrawn = [v for v in own.values() if v.is_current and v.status == Status.WITHDRAWN]
+    for bot in sorted(entered + withdrawn, key=lambda v: v.name.lower()):
+        others = (v for v in reversed(own.values()) if v.bot_id == bot.bot_id and not v.is_entered)
         labels = [version.label for version in others if version.source == Source.SUBMITTED]
-        response.bots.add(bot=pack_entrant(arena, bot), other_versions=labels[:_LATEST])
+        shown = response.bots if bot.is_entered else response.withdrawn
+        shown.add(bot=pack_entrant(arena, bot), other_versions=labels[:_LATEST])
     for match in played:
         name = next(own[key].name for key in match.version_ids if key in own)
         response.matches.add(id=str(match.id), bot=name, finished_at=match.finished_at)

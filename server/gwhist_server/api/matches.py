@@ -51,6 +51,7 @@ def pack_match(caller: Caller, match: Result, versions: Mapping[int, Version]) -
         note=match.note,
         luck=None if match.luck is None else match.luck / UNITS_IN_A_HAND,
         voided=match.voided or match.tournament_voided,
+        disqualified=any(version.disqualified for version in pair),
         hidden=match.is_hidden,
         cpu_s=[math.nan if s is None else round(s, 3) for s in match.cpu_s],
         wall_s=[math.nan if s is None else round(s, 3) for s in match.wall_s],
@@ -99,7 +100,7 @@ def get_record(
             caller.require(Role.SPECTATOR)
         _check_deals_are_over(db, caller, match)
         end = request.first_hand + request.limit if request.HasField("limit") else None
-        format, key, hands = matches.cards_of(db, match.id, end)
+        format, key, hands = matches.cards_of(db, match.id, None if match.faults and end else end)
         luck = matches.luck_of(db, match.id) if hands else None
         if key in arena.keys_in_use:
             raise ArenaError(f"match {match.id} is a leg of a duel that is not over", "ask later")
@@ -108,6 +109,11 @@ def get_record(
     page = pb.GetRecordResponse(
         match=packed, format=format.pack(), key=key, key_hash=match.key_hash
     )
+    for fault in match.faults:
+        cost = (
+            n for n, h in enumerate(hands) if (h.forfeit, 1 - h.winner) == (fault.kind, fault.side)
+        )
+        page.first_forfeits.append(next(cost, 0))
     can_read = [caller.can_read(versions[key].team_id) for key in match.version_ids]
     for number, hand in enumerate(hands[request.first_hand : end], request.first_hand):
         if len(page.hands) == _PAGE:

@@ -37,6 +37,7 @@ def get_bot(arena: Arena, caller: Caller, request: pb.GetBotRequest) -> pb.GetBo
     response = pb.GetBotResponse(
         name=current.name,
         team=current.team,
+        version=current.label,
         status="disqualified" if current.disqualified else current.status,
     )
     with arena.boards.of_rules(rules_named(request.rules), raw=request.raw) as board:

@@ -27,7 +27,6 @@ from gwhist_server.model.limits import MAX_UPLOAD_S, MB, UPLOAD_IS_KEPT
 from gwhist_server.model.names import script_name, slug
 from gwhist_server.model.text import one_line
 from gwhist_server.model.times import now, parse_time, stored_time
-from gwhist_server.referee.clock import pace_warning
 from gwhist_server.store import bundles
 from gwhist_server.store.students import team_acted_for
 
@@ -75,8 +74,6 @@ async def submit_bot(
     if version:
         response.bot.CopyFrom(pack_entrant(arena, version))
         response.is_new = trial is not None
-        if trial and (warning := pace_warning(trial.format, trial.timings[0])):
-            response.warnings.append(warning)
     elif trial:
         fault = next(fault for fault in trial.faults if fault.side == 0)
         response.problem = f"{fault.kind}: {fault.detail}"

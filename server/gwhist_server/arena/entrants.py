@@ -65,9 +65,11 @@ def new_entry(caller: Caller, action: str, bot: str, **values: Any) -> Entry:
     return entry._replace(by=caller.student or caller.staff, **values)
 
 
-def note_done(db: Connection, caller: Caller, entry: Entry, version: Version) -> None:
+def note_done(
+    db: Connection, caller: Caller, entry: Entry, version: Version, log: str = ""
+) -> None:
     name = bots.get(db, version.bot_id).name
-    history.add(db, entry._replace(bot=name, team_id=version.team_id, version=version.label))
+    history.add(db, entry._replace(bot=name, team_id=version.team_id, version=version.label), log)
     bots.change(db, version.bot_id, changed_at=caller.called_at)
     if entry.assignment_id and version.team_id:  # It takes over from one chosen in a regrade.
         assignments.set_terms(db, entry.assignment_id, version.team_id, version_id=None)

@@ -25,6 +25,7 @@ from gwhist_server.model.limits import MB
 from gwhist_server.model.record import FAULT_WORDS, Record
 from gwhist_server.model.text import one_line
 from gwhist_server.model.version import LABEL_LENGTH, Kind, Source, Version
+from gwhist_server.referee.clock import pace_warning
 from gwhist_server.scheduling.attempts import MAX_FAILURES
 from gwhist_server.scheduling.outages import RETRY_S
 from gwhist_server.store import assignments, bots, bundles, corrections, history, teams, tournaments
@@ -142,7 +143,9 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
                 problem = f"{name} {FAULT_WORDS[fault.kind]} in its trial ({fault.detail})"
                 await note_refused(arena, submission, BadInput(problem), trial.logs[0])
                 return Decision(None, trial)
-        decision = await arena.database.run(_enter, arena, submission, digest, archive, write=True)
+        pace = trial and pace_warning(trial.format, trial.timings[0])
+        details = submission, digest, archive, [pace] if pace else []
+        decision = await arena.database.run(_enter, arena, *details, write=True)
     finally:
         with suppress(ArenaError):
             digests = {digest, *(version.bundle for version in known)}
@@ -176,7 +179,12 @@ def _validate(
 
 
 def _enter(
-    db: Connection, arena: Arena, submission: Submission, digest: str, archive: IO[bytes]
+    db: Connection,
+    arena: Arena,
+    submission: Submission,
+    digest: str,
+    archive: IO[bytes],
+    warnings: list[str],
 ) -> Decision:
     caller, name, label = submission.caller, submission.name, digest[:LABEL_LENGTH]
     owner = owner_of(db, arena, submission)
@@ -191,7 +199,7 @@ def _enter(
     if version.bundle != digest:
         raise ArenaError(f"another version is labelled {label}", "change any file, and retry")
     check_storage(db, arena, caller.team_id)
-    entry, days_late, warnings = entry_for(db, submission, owner), 0, []
+    entry, days_late = entry_for(db, submission, owner), 0
     if entry.assignment_id and owner:
         extension = assignments.terms(db, entry.assignment_id, owner)[owner].extension
         days_late = (
@@ -199,7 +207,7 @@ def _enter(
         )
         if assignments.get(db, entry.assignment_id).is_released:
             warnings.append(f"{entry.assignment} is released, so its grade stays until a regrade")
-    entrants.note_done(db, caller, entry, version)
+    entrants.note_done(db, caller, entry, version, "\n".join(warnings))
     if caller.acts_for_teams and owner:
         act = Correction(entry.at, submission.by or "organiser", "hand_in", submission.reason)
         corrections.add(db, act._replace(team_id=owner, subject=f"version {version.label}"))

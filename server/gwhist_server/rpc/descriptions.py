@@ -16,12 +16,35 @@ _PLACED_BY = {
     "round": "Placed by the round reached.",
 }
 SURPRISES = "Results too far from the prediction to be chance: a match-up, or a thrown match"
+NO_DEADLINE = "The arena has no deadline, so an extension does nothing until one is set."
 _LONG_S = 60
 _LAST_ROUNDS = "Final", "Semi-finals", "Quarter-finals"
 
 
 def title_of(tournament: pb.Tournament) -> str:
     return ": ".join(filter(None, (f"Tournament {tournament.id}", tournament.name)))
+
+
+def summary_of(tournament: pb.Tournament) -> str:
+    """Enough to tell it from the others in a list or a question."""
+    name, day = tournament.name or pairing_words(tournament), tournament.created_at[:10]
+    return f"tournament {tournament.id} ({name}, {tournament.bots} bots, {day})"
+
+
+def placing(results: pb.GetTournamentResponse, row: pb.Standing) -> tuple[str, str]:
+    """The heading and the value of the figure that places that row."""
+    match results.tournament.placed_by:
+        case pb.PLACED_BY_SCORE:
+            return "Score", f"{row.score:.1%}"
+        case pb.PLACED_BY_RATING:
+            return "Rating", f"{row.rating:.2f}" if row.HasField("rating") else "-"
+        case pb.PLACED_BY_ROUND:
+            final = results.bracket[-1]
+            last = max((tie.round for tie in results.bracket if row.name in tie.bots), default=1)
+            return "Reached", "Winner" if row.name == final.winner else round_name(
+                last, final.round
+            )
+    return "Points", f"{row.points:g}"
 
 
 def pairing_words(tournament: pb.Tournament) -> str:

@@ -105,7 +105,7 @@ def _why_unauthenticated(context: RequestContext, arenas_reason: str) -> str:
         return "your sign-in has expired, or its token was replaced or removed"
     if path.startswith(("/api/", "/metrics")):
         return "the organiser has closed the results: send `Authorization: Bearer TOKEN`"
-    if path.startswith(("/team", "/organiser")) or path.endswith("/logs"):
+    if path.startswith(("/team", "/organiser")) or path.endswith(("/logs", "/code")):
         return "this needs a token"
     return "the organiser shows results only to those signed in"
 

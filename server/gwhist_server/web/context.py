@@ -28,6 +28,7 @@ _LABELS = {
     "scale": '"Scale"',
     "RunAssignment": '"Run"',
     "against": '"Benchmarks"',
+    "bot": '"Bot"',
     "column": '"Column of the teams"',
     "cycles": '"Cycles"',
     "from_tournament": '"Or from tournament"',

@@ -20,27 +20,33 @@ _LATEST_MATCHES = 12
 
 
 def write_overview(
-    folder: Path, results: pb.GetTournamentResponse, matches: list[pb.Match]
+    folder: Path, results: pb.GetTournamentResponse, matches: list[pb.Match], reviewed: int
 ) -> None:
-    """Everything but the replays."""
-    matches = [*map(_without_details, matches)]
+    """Everything but the replays, which have so many hands reviewed."""
+    matches = [as_reported(match, results) for match in matches]
+    is_partial = any(sum(match.hands_won) > reviewed for match in matches)
     shutil.copytree(STATIC, folder / "static")
-    for name, page in _overview_pages(results, matches):
+    for name, page in _overview_pages(results, matches, reviewed if is_partial else None):
         (folder / name).write_text(page, encoding="utf-8")
 
 
-def _without_details(match: pb.Match) -> pb.Match:
-    """A report is for everyone, and what a bot raised is for its team."""
+def as_reported(match: pb.Match, results: pb.GetTournamentResponse) -> pb.Match:
+    """Under its tournament's names, and without what a bot raised, which is for its team."""
+    names = {row.name for row in results.standings}
+    names.update(versus.opponent for row in results.standings[:1] for versus in row.versus)
+    full = {name: f"{name}@{label}" for name, label in zip(match.bots, match.versions, strict=True)}
+    shown = {name: full[name] if full[name] in names else name for name in match.bots}
+    match.bots[:] = [shown[name] for name in match.bots]
     for fault in match.faults:
-        fault.detail = ""
+        fault.bot, fault.detail = shown[fault.bot], ""
     return match
 
 
 def _overview_pages(
-    results: pb.GetTournamentResponse, matches: list[pb.Match]
+    results: pb.GetTournamentResponse, matches: list[pb.Match], reviewed: int | None
 ) -> Iterator[tuple[str, str]]:
     def page(template: str, **values: Any) -> str:
-        return render(template, _LINKS, results=results, **values)
+        return render(template, _LINKS, results=results, reviewed=reviewed, **values)
 
     id = results.tournament.id
     for row in range(1, max(1, len(results.standings)) + 1, CROSSTABLE_ROWS):
@@ -64,7 +70,7 @@ def _overview_pages(
 def _meeting(
     name: str, opponent: str, matches: list[pb.Match]
 ) -> tuple[str, int, int, list[pb.Match]]:
-    counted = [match for match in matches if not match.voided]
+    counted = [match for match in matches if not (match.voided or match.disqualified)]
     won = sum(match.hands_won[match.bots[1] == name] for match in counted)
     return opponent, won, sum(sum(match.hands_won) for match in counted) - won, matches
 
@@ -72,7 +78,7 @@ def _meeting(
 def write_replay(folder: Path, packed_record: bytes, reviewed_hands: int) -> None:
     """Takes bytes, to be sent to another process."""
     record = pb.GetRecordResponse.FromString(packed_record)
-    match, verdict = _without_details(record.match), verdict_on(record)
+    match, verdict = record.match, verdict_on(record)
     for hand in record.hands:
         hand.reason = ""
     document = json.dumps(record_document(record), separators=(",", ":"))
@@ -85,5 +91,5 @@ def write_replay(folder: Path, packed_record: bytes, reviewed_hands: int) -> Non
             if number < reviewed_hands
         }
         values = replay_values(record, hands, first, reviews)
-        page = render("match.html", _LINKS, verdict=verdict, **values)
+        page = render("match.html", _LINKS, verdict=verdict, reviewed=reviewed_hands, **values)
         (folder / _LINKS.match(match.id, first)).write_text(page, encoding="utf-8")

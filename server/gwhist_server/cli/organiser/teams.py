@@ -14,6 +14,7 @@ from gwhist_server.model.member import Member, member_names
 from gwhist_server.model.text import tags
 from gwhist_server.model.times import parse_time, utc
 from gwhist_server.rpc.client import Client
+from gwhist_server.rpc.descriptions import NO_DEADLINE
 from gwhist_server.rpc.documents import document, documents
 
 _Student = Annotated[str, Argument(metavar="STUDENT", help="A name, email, login or id.")]
@@ -125,9 +126,7 @@ def team_extend(
     )
     until = client.ExtendDeadline(request).deadline
     what = f"due time for {assignment}" if assignment else "deadline"
-    print_result(
-        f"The {what} of {name} is {utc(until)} UTC." if until else f"{name} has no deadline."
-    )
+    print_result(f"The {what} of {name} is {utc(until)} UTC." if until else NO_DEADLINE)
 
 
 def team_remove(

@@ -54,6 +54,7 @@ def _tie(tie: pb.Tie) -> list[str]:
     )
     score = "{}-{}".format(*tie.hands_won) if any(tie.hands_won) else "-"
     score = "no play" if tie.matches and not any(tie.hands_won) else score
+    score += f" in {len(tie.matches)} matches" if len(tie.matches) > 1 else ""
     is_out = tie.winner and tie.disqualified[list(tie.bots).index(tie.winner)]
     return [
         first,

@@ -100,7 +100,8 @@ def print_bot(bot: pb.GetBotResponse) -> None:
         )
     if not bot.head_to_head:
         print_result(
-            f"The current version has no rated match: see `gwhist matches --bot {bot.name}`.", "dim"
+            f"Version {bot.version} has no rated match: see `gwhist matches --bot {bot.name}`.",
+            "dim",
         )
     else:
         print_result()
@@ -117,5 +118,5 @@ def print_bot(bot: pb.GetBotResponse) -> None:
                 ]
                 for row in bot.head_to_head
             ),
-            "The current version, head to head",
+            f"Version {bot.version}, head to head",
         )

@@ -18,7 +18,7 @@ _COLUMNS = (
     "chance_first best_place worst_place state"
 )
 _LAST_COLUMNS = "score", "score_low", "score_high", "remote", "marked"
-_NUMBERS = ">Points", ">W-D-L", ">Hands won", ">Win rate", ">Best", ">Range"
+_NUMBERS = ">W-D-L", ">Hands won", ">Win rate", ">Best", ">Range"
 
 
 def report(client: Client, tournament_id: str, output: Output) -> list[pb.Match]:
@@ -84,22 +84,21 @@ def _print_standings(results: pb.GetTournamentResponse) -> None:
         progress = f"{tournament.matches_done:,} of {tournament.matches_total:,} matches"
         title += f" ({document(tournament)['state']}, after {progress})"
 
-    def placing(row: pb.Standing) -> dict[str, str]:
+    def figures(row: pb.Standing) -> dict[str, str]:
+        heading, value = words.placing(results, row)
+        found = {f">{heading}": value}
         if tournament.placed_by == pb.PLACED_BY_SCORE:
-            interval = words.interval_words(row.score_interval)
-            return {">Score": f"{row.score:.1%}", ">95% interval": interval}
-        rating = f"{row.rating:.2f}" if row.HasField("rating") else "-"
-        return {">Rating": rating} if tournament.placed_by == pb.PLACED_BY_RATING else {}
+            found[">95% interval"] = words.interval_words(row.score_interval)
+        return found | {">Points": f"{row.points:g}"}
 
     print_table(
-        [">Place", "Bot", *team, *placing(pb.Standing()), *_NUMBERS, ""],
+        [">Place", "Bot", *team, *figures(pb.Standing()), *_NUMBERS, ""],
         (
             [
                 str(row.place),
                 row.name,
                 *([row.team] if team else []),
-                *placing(row).values(),
-                f"{row.points:g}",
+                *figures(row).values(),
                 f"{row.won}-{row.drawn}-{row.lost}",
                 f"{row.hands_won:,}",
                 percent(row.hands_won, row.hands),

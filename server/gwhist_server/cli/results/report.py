@@ -17,7 +17,7 @@ from gwhist_server.model.errors import ArenaError
 from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.model.text import counted
 from gwhist_server.rpc.client import Client
-from gwhist_server.web.report import write_overview
+from gwhist_server.web.report import as_reported, write_overview
 
 _REVIEWS_BY_DEFAULT = 5_000
 """Hands in all, which is about two minutes of one core."""
@@ -58,8 +58,8 @@ def report(
     # The folder appears whole or not at all.
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".gwhist-") as scratch:
         draft = Path(scratch, "report")
-        write_overview(draft, results, matches)
-        asyncio.run(_write_replays(client, draft, matches, review))
+        write_overview(draft, results, matches, review)
+        asyncio.run(_write_replays(client, draft, results, matches, review))
         if folder.exists():
             folder.rmdir()
         draft.rename(folder)
@@ -67,15 +67,19 @@ def report(
 
 
 async def _write_replays(
-    client: Client, folder: Path, matches: list[pb.Match], review: int
+    client: Client,
+    folder: Path,
+    results: pb.GetTournamentResponse,
+    matches: list[pb.Match],
+    review: int,
 ) -> None:
     numbered = enumerate(matches, 1)
 
     async def write_some(child: Child) -> None:
         for done, match in numbered:
-            await child.call(
-                folder, client.record_when_allowed(match.id).SerializeToString(), review
-            )
+            record = client.record_when_allowed(match.id)
+            as_reported(record.match, results)
+            await child.call(folder, record.SerializeToString(), review)
             if done % _REMARK_EVERY == 0:
                 print_note(f"{done:,} of {len(matches):,} replays")
 

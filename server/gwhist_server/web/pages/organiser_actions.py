@@ -9,7 +9,7 @@ from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import quoted
 from gwhist_server.model.times import utc
 from gwhist_server.rpc.client import Client
-from gwhist_server.rpc.descriptions import estimate_words
+from gwhist_server.rpc.descriptions import NO_DEADLINE, estimate_words
 
 Typed = Mapping[str, str]
 
@@ -127,7 +127,7 @@ def _extend(client: Client, typed: Typed) -> str:
             reason=_reason(typed),
         )
     )
-    return f"Its deadline is {utc(done.deadline)} UTC." if done.deadline else "It has no deadline."
+    return f"Its deadline is {utc(done.deadline)} UTC." if done.deadline else NO_DEADLINE
 
 
 def _disqualify(client: Client, typed: Typed) -> str:

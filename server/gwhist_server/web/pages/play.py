@@ -1,5 +1,6 @@
 """The page on which a visitor plays a hand."""
 
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
@@ -33,8 +34,9 @@ async def state(context: Context) -> Response:
 
 @router.get("")
 async def page(context: Context) -> Response:
-    game = _games(context).of(context.visitor)
-    state = await game.state() if game and not game.task.done() else None
+    state = None
+    with suppress(ArenaError):  # There is none, or it was called off.
+        state = await _own_game(context).state()
     return context.page("play.html", built_ins=BUILT_INS, state=state)
 
 

@@ -120,7 +120,8 @@ def match(
     values = replay_values(record, list(record.hands), first, {})
     # For a longer match the page asks, once it is shown.
     verdict = verdict_on(record) if total <= HANDS_ON_A_PAGE else None
-    return context.page("match.html", verdict=verdict, **values)
+    may_void = context.is_staff and context.client.GetIdentity(pb.GetIdentityRequest()).organiser
+    return context.page("match.html", verdict=verdict, may_void=may_void, **values)
 
 
 @router.get("/api")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.responses import PlainTextResponse, RedirectResponse, StreamingResponse
 from starlette.datastructures import FormData, UploadFile
 
 from gwhist._internal.channel import Access
@@ -18,6 +18,7 @@ from gwhist_server.hosting.cleanup import temporary_root
 from gwhist_server.model.errors import ArenaError, Forbidden, Unauthenticated, Unavailable
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.model.limits import MAX_UPLOAD_S, check_submissions_at_once
+from gwhist_server.model.names import slug
 from gwhist_server.rpc.client import Client
 from gwhist_server.web.context import Context, Field, Posted, RequestContext, describe_error
 from gwhist_server.web.middleware import ARENA_STOPPED, UPLOAD_PATH
@@ -39,11 +40,10 @@ def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Re
     if me.staff:
         return RedirectResponse("/organiser", 303)
     own, entrants = client.GetMyTeam(pb.GetMyTeamRequest()), client.ListBots(pb.ListBotsRequest())
-    # After a refusal, the next upload is most likely the same bot, mended.
-    last = own.history[0] if own.history else pb.HistoryEntry()
-    is_known = any(entry.bot.name.partition(".")[0] == last.bot for entry in own.bots)
-    is_meant = last.action == "submission" and ("trial" in outcome or (last.refused and is_known))
-    name = last.bot if is_meant else ""
+    if not (outcome or own.pending) and own.history and own.history[0].action == "submission":
+        last, text = own.history[0], own.last_log
+        log, warnings = (text, []) if last.refused else ("", text.splitlines())
+        outcome = {"last": last, "log": log, "warnings": warnings}
     assignments = client.ListAssignments(pb.ListAssignmentsRequest()).assignments if me.team else ()
     released = (pb.GetGradesRequest(assignment=a.name) for a in assignments if a.released)
     return context.page(
@@ -56,7 +56,7 @@ def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Re
         opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants.bots)]),
         latest=_latest_matches(client, [entry.bot for entry in own.bots]),
         max_hands=MAX_PRACTICE_HANDS,
-        **{"trial": None, "practice": None, "problem": "", "typed": {}, "name": name} | outcome,
+        **{"last": None, "practice": None, "problem": "", "typed": {}} | outcome,
     )
 
 
@@ -109,9 +109,11 @@ def _forward(context: RequestContext, form: FormData) -> Response:
     except Unavailable:
         return PlainTextResponse(ARENA_STOPPED, 503)
     except ArenaError as error:
-        return _refused(context, error, name=name)
+        return _refused(context, error)
+    sent = pb.HistoryEntry(bot=trial.bot.name, version=trial.bot.version, problem=trial.problem)
+    sent.assignment = trial.assignment
     try:
-        return _team_page(context, trial=trial)
+        return _team_page(context, last=sent, log=trial.log, warnings=trial.warnings)
     except Unauthenticated:
         outcome = "refused" if trial.problem else "accepted"
         raise Forbidden(f"your upload was {outcome}, but your sign-in has ended since") from None
@@ -149,6 +151,15 @@ def _change(context: RequestContext, call: Callable[[Any], object], request: obj
     except ArenaError as error:
         return _refused(context, error)
     return RedirectResponse("/team", 303)
+
+
+@router.get("/bots/{name}/code")
+def code(context: Context, name: str, version: str = "") -> Response:
+    answers = context.client.DownloadBot(pb.DownloadBotRequest(name=name, version=version))
+    chunks = (answer.chunk for answer in answers)
+    headers = {"Content-Disposition": f'attachment; filename="{slug(name)}.zip"'}
+    # The first is read here, so that a refusal is a page.
+    return StreamingResponse(chain([next(chunks)], chunks), 200, headers, "application/zip")
 
 
 @router.get("/team/feedback")

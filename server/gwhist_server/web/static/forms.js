@@ -5,21 +5,22 @@
 const address = document.querySelector("[data-address]")?.dataset.address;
 if (address) history.replaceState(null, "", address);
 
+// A second click would send the form again, and its answer would hide the first.
+let sending = null;
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.ask ?? event.target.dataset.ask;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  if (event.defaultPrevented || "download" in form.dataset) return;
+  const question = (event.submitter?.dataset.ask ?? form.dataset.ask)?.replace("{id}", () => form.elements.id.selectedOptions?.[0].text);
+  if (sending || (question && !confirm(question))) return event.preventDefault();
+  const button = event.submitter ?? form.querySelector("button");
+  sending = { button, label: button.textContent };
+  Object.assign(button, { ariaDisabled: "true", textContent: form.dataset.busy ?? sending.label });
 });
-
-for (const form of document.querySelectorAll("form[data-busy]")) {
-  const button = form.querySelector("button");
-  const label = button.textContent;
-  const setBusy = (isBusy) => {
-    button.disabled = isBusy;
-    button.textContent = isBusy ? form.dataset.busy : label;
-  };
-  form.addEventListener("submit", () => setBusy(true));
-  addEventListener("pageshow", () => setBusy(false));
-}
+addEventListener("pageshow", (event) => {
+  if (!event.persisted || !sending) return;
+  Object.assign(sending.button, { ariaDisabled: null, textContent: sending.label });
+  sending = null;
+});
 
 /** Says which bot an upload would be, and refuses an oversized file before it is sent. */
 function explainUpload(form) {
@@ -37,6 +38,14 @@ function explainUpload(form) {
 
 const upload = document.getElementById("upload");
 if (upload) {
+  // A name that was typed belongs to that file: the same file gets it again, and no other does.
+  const { file, name } = upload.elements;
+  const key = () => `name of ${file.files[0]?.name} in ${upload.dataset.team}`;
+  let offered = "";
+  file.addEventListener("input", () => {
+    if (name.value === offered) name.value = offered = localStorage.getItem(key()) ?? "";
+  });
+  upload.addEventListener("submit", () => localStorage.setItem(key(), name.value));
   upload.addEventListener("input", () => explainUpload(upload));
   explainUpload(upload);
 }

@@ -138,7 +138,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (game) {
-  draw();
+  draw(game.result && game.tricks.at(-1));
 } else {
   const seat = (name) => ({ name: [name], tags: [], cards: [], hidden: 13 });
   drawTable({ far: seat("Your opponent"), near: seat("You"), stock: 26 });

@@ -79,6 +79,7 @@ function linkTo(hand, play, className, ...children) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go({ hand, play });
+    byId("table").scrollIntoView({ block: "nearest" });
   });
   return link;
 }
@@ -267,6 +268,7 @@ function start() {
   draw();
   drawIncidents();
   askForReview(now.hand);
+  if (location.hash === "#incidents") byId("incidents").scrollIntoView();
 }
 
 async function askForVerdict(tag) {

@@ -3,6 +3,8 @@
 
 const byId = (id) => document.getElementById(id);
 const ROWS_IN_VIEW = 6;
+const DOUBLE_CLICK_MS = 500;
+const isFinal = "final" in byId("stage").dataset;
 const rows = [...document.querySelectorAll("#places li")];
 const places = [...new Set(rows.map((row) => row.dataset.place))].reverse();
 const ties = [...document.querySelectorAll(".tie:not([data-bye])")];
@@ -12,6 +14,7 @@ const nameIn = (line) => line.querySelector(".entrant").firstChild.textContent.t
 const [savedMode, savedStep] = location.hash.slice(1).split("-");
 let mode = ties.length && savedMode !== "places" ? "rounds" : "places";
 let step = Number(savedStep) || 0;
+let askedAt = null;
 
 function drawPlaces() {
   const shown = rows.filter((row) => places.slice(0, step).includes(row.dataset.place));
@@ -23,7 +26,8 @@ function drawPlaces() {
   }
   if (!step) return `${rows.length} bots. From the last place to the first…`;
   const names = latest.map(nameIn).join(" and ");
-  return step === places.length ? `${names} ${latest.length > 1 ? "win" : "wins"}!` : `Place ${places[step - 1]}: ${names}`;
+  if (step < places.length) return `Place ${places[step - 1]}: ${names}`;
+  return isFinal ? `${names} ${latest.length > 1 ? "win" : "wins"}!` : `First so far: ${names}`;
 }
 
 function drawRounds() {
@@ -36,7 +40,9 @@ function drawRounds() {
   if (!step) return "Round by round…";
   ties[step - 1].scrollIntoView({ block: "nearest", inline: "nearest" });
   const winner = ties[step - 1].querySelector(".through");
-  return winner ? `${nameIn(winner)} ${step === ties.length ? "wins!" : "goes through"}` : "This tie is not decided";
+  if (!winner) return "This tie is not decided";
+  if (winner.querySelector(".tag.bad")) return `${nameIn(winner)} took this tie, but is disqualified`;
+  return `${nameIn(winner)} ${step < ties.length ? "goes through" : isFinal ? "wins!" : "takes this tie"}`;
 }
 
 function go(to, newMode = mode) {
@@ -64,5 +70,18 @@ document.addEventListener("keydown", (event) => {
   if (!action || isTaken || event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   action();
+});
+// In place: the answer to this form is the organiser's page, which is not for the room.
+document.querySelector("#stage-controls form")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = event.target;
+  const button = form.querySelector("button");
+  // A dialog would end full screen, so the button itself asks.
+  askedAt ??= event.timeStamp;
+  button.textContent = "Show it to everyone?";
+  if (event.timeStamp - askedAt < DOUBLE_CLICK_MS) return;
+  button.disabled = true;
+  const answer = await fetch(form.action, { method: "POST", body: new FormData(form) }).catch(() => null);
+  Object.assign(button, { disabled: answer?.ok, textContent: answer?.ok ? "Published" : "That failed. Publish again" });
 });
 go(step);
