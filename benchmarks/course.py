@@ -22,7 +22,7 @@ def measure(here, size):
     times.append(time.perf_counter())
     played = server.finish(server.begin(hands=100, options={"opponents": 10}))
     times.append(time.perf_counter())
-    assert len(here.json("marks", process=True)) == size
+    assert len(here.json("marks", 1, process=True)) == size
     times.append(time.perf_counter())
     assert not any(match.faults for match in played)
     began, entered, ended, marked = times

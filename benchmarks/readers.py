@@ -4,6 +4,7 @@ import os
 import random
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 
 import httpx
 import psutil
@@ -36,7 +37,11 @@ def read_together(site):
 
 def memory_mb(server):
     root = psutil.Process(server.process.pid)
-    return sum(process.memory_info().rss for process in [root, *root.children()]) / 2**20
+    total = root.memory_info().rss
+    for process in root.children(recursive=True):
+        with suppress(psutil.Error):  # Bots come and go, and are left out.
+            total += process.memory_info().rss * ("hosting.child" in " ".join(process.cmdline()))
+    return total / 2**20
 
 
 def matches_in_a_period(server):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import gwhist_bots
+from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.execution.local_pool import LocalPool
 from gwhist_server.grading.plan import MAX_HANDS, plan
 from gwhist_server.model.assignment import Assignment, Scale
@@ -169,6 +170,30 @@ def test_a_match_that_the_benchmark_fails_is_played_again(api, monkeypatch):
     api.submit(enrol(api)[0], "red")
     run(api)
     assert [sum(match.hands_won) for match in api.list_matches().matches] == [6] and not failures
+
+
+def test_a_match_that_the_arena_could_not_play_gives_no_grade(api, monkeypatch):
+    async def broken(pool, match, *more):
+        raise MatchFailed("no room")
+
+    monkeypatch.setattr("gwhist_server.scheduling.attempts.RETRY_S", 0)
+    add(api)
+    api.submit(enrol(api)[0], "red")
+    with monkeypatch.context() as patch:
+        patch.setattr(LocalPool, "play", broken)
+        run(api)
+    assert not grades(api)["Ann Lee"].HasField("grade")
+    assert "not played" in refusal_of(api.release_assignment, name="one").message
+    run(api)
+    assert grades(api)["Ann Lee"].HasField("score")
+
+
+def test_a_stamped_hand_in_after_the_release_asks_for_a_regrade(api):
+    enrol(api)
+    add(api, due=-1)
+    api.release_assignment(name="one")
+    api.submit(None, "red", team="Red", assignment="one", is_stamped=True)
+    assert "need a regrade: Red" in " ".join(api.get_grades(assignment="one").warnings)
 
 
 def test_without_benchmarks_a_late_team_meets_the_others_and_moves_no_released_grade(api):

@@ -1,11 +1,13 @@
 """A bot is its id. Its name is a label, which others may have too."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from gwhist_bots import BUILT_INS
 from gwhist_server.model.errors import Forbidden
 from gwhist_server.store import bots
-from support.arena import FIRST_LEGAL, refusal_of
+from support.arena import FIRST_LEGAL, refusal_of, zipped
 
 
 def stored_names(api):
@@ -65,3 +67,21 @@ def test_the_grandmaster_keeps_its_clock_and_is_not_in_the_default_tournament(ap
     assert not any(row.faults for row in api.play("grandmaster", "random").standings)
     default = {row.name for row in api.play(hands=1).standings}
     assert default == BUILT_INS.keys() - {"grandmaster"}
+
+
+def test_teams_that_send_one_file_name_at_once_are_both_entered(api):
+    def send(token):
+        return api.submit(token, "mybot", may_rename=True).bot.name
+
+    with ThreadPoolExecutor() as pool:
+        names = list(pool.map(send, [api.team(name) for name in ("red", "blue", "green")]))
+    assert len(set(names)) == 3 and all(name.startswith("mybot") for name in names)
+
+
+def test_a_file_for_practice_takes_no_name_from_the_organiser(api):
+    api.play(api.by_path("baseline"), "random")
+    file = zipped({"bot.py": FIRST_LEGAL + "# Mine"})
+    played = api.challenge(
+        by=api.team("red"), bot="baseline", opponent="random", hands=2, file=file
+    )
+    assert api.rated() == ["baseline", "random"] and played.match.bots[0] != "baseline"

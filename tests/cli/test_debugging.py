@@ -102,3 +102,31 @@ def test_the_workshops_test_runs(here, monkeypatch):
     here.bot("mine", "return obs.legal[-1]")
     monkeypatch.syspath_prepend(here.path)
     run_code(example("test_mine.py", "workshop.md"))["test_it_keeps_its_trump"]()
+
+
+def test_a_rerun_has_the_matchs_label_hashes_and_forgiven_hooks(here):
+    source = """from gwhist import Bot
+class Odd(Bot):
+    def on_match_start(self, match):
+        self.opponent = match.opponent
+        raise ValueError("forgiven")
+    def play(self, obs):
+        return min(obs.legal, key=lambda card: hash(self.opponent + str(card)))
+"""
+    server = QuickServer(here)
+    server.submit(server.team("red"), "odd", {"bot.py": source})
+    server.submit(server.team("blue"), "other")
+    (match,) = server.finish(server.begin("odd", "other"))
+    found = here.json("rerun", match.id, here.write("odd.py", source), process=True)
+    assert (found["turns"], found["differences"]) == (4 * 26, [])
+
+
+def test_an_export_leaves_out_only_a_gauntlet_in_play(here):
+    server = QuickServer(here)
+    options = {"against": [{"name": "random"}]}
+    gauntlet = server.begin("greedy", hands=1, cycles=5_000, options=options)
+    wait_for(lambda: server.matches(tournament=gauntlet))
+    (match,) = server.finish(server.begin("greedy", "random"))
+    done = here.run("export", "--token", server.team("red"))
+    assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == [match.id]
+    assert "Left out" in done.stderr

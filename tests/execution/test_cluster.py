@@ -14,6 +14,7 @@ import trustme
 import gwhist
 from gwhist.v1 import arena_pb2 as pb
 from gwhist_server.execution.cluster import connection
+from gwhist_server.model.errors import BadInput
 from support.arena import FIRST_LEGAL, QuickServer, zipped
 from support.cluster import DaskCluster, address_of
 from support.processes import is_gone, wait_for
@@ -177,3 +178,11 @@ async def test_a_task_that_is_given_up_is_released_and_dasks_own_wait_is_not_can
     task.cancel()
     await asyncio.wait([task])
     assert task.cancelled() and str(pending.exception()) == "released"
+
+
+def test_a_cluster_beyond_loopback_needs_tls_or_a_choice():
+    # Nothing is dialled until it is asked to connect.
+    with pytest.raises(BadInput, match="without TLS"):
+        connection.Connection("cluster.invalid:8786", None, None, None)
+    accepted = connection.Connection("cluster.invalid:8786", None, None, None, insecure=True)
+    assert accepted.address == "tcp://cluster.invalid:8786"

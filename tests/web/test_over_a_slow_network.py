@@ -154,8 +154,9 @@ def test_the_stage_names_no_false_winner_and_keeps_the_room_on_it(page, server, 
 
 def test_corrections_say_what_they_are_about_and_staff_reach_code(page, server):
     server.submit(server.team("Coders"), "coded")
-    server.finish(server.begin("coded", "random", options={"name": "Warm-up"}))
     sign_in(page, server.boss)
+    server.finish(played := server.begin("coded", "random", options={"name": "Warm-up"}))
+    page.locator("#corrected").select_option(played)
     with page.expect_download() as code:
         page.locator("#teams tr", has_text="Coders").get_by_role(
             "link", name="code", exact=True

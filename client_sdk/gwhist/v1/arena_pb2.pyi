@@ -314,20 +314,22 @@ class GetRecordRequest(_message.Message):
     def __init__(self, match: _Optional[str] = ..., first_hand: _Optional[int] = ..., limit: _Optional[int] = ...) -> None: ...
 
 class GetRecordResponse(_message.Message):
-    __slots__ = ("match", "format", "key", "key_hash", "hands", "first_forfeits")
+    __slots__ = ("match", "format", "key", "key_hash", "hands", "first_forfeits", "opponent_label")
     MATCH_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
     KEY_HASH_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     FIRST_FORFEITS_FIELD_NUMBER: _ClassVar[int]
+    OPPONENT_LABEL_FIELD_NUMBER: _ClassVar[int]
     match: Match
     format: _game_pb2.Format
     key: bytes
     key_hash: bytes
     hands: _containers.RepeatedCompositeFieldContainer[Hand]
     first_forfeits: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., key: _Optional[bytes] = ..., key_hash: _Optional[bytes] = ..., hands: _Optional[_Iterable[_Union[Hand, _Mapping]]] = ..., first_forfeits: _Optional[_Iterable[int]] = ...) -> None: ...
+    opponent_label: str
+    def __init__(self, match: _Optional[_Union[Match, _Mapping]] = ..., format: _Optional[_Union[_game_pb2.Format, _Mapping]] = ..., key: _Optional[bytes] = ..., key_hash: _Optional[bytes] = ..., hands: _Optional[_Iterable[_Union[Hand, _Mapping]]] = ..., first_forfeits: _Optional[_Iterable[int]] = ..., opponent_label: _Optional[str] = ...) -> None: ...
 
 class GetLogsRequest(_message.Message):
     __slots__ = ("match", "bot")

@@ -104,18 +104,12 @@ def list_assignments(
             packed = _pack(db, assignment.extended(terms[own_id or 0].extension))
             found = hand_ins(db, assignment, own_id) if shown else {}
             for team in shown:
-                its, (version, at, note) = (
-                    assignment.extended(terms[team.id].extension),
-                    found[team.id],
-                )
+                its = assignment.extended(terms[team.id].extension)
+                version, at, note, _ = found[team.id]
                 row = packed.hand_ins.add(team=team.name, due=its.due, note=note)
                 if version:
-                    row.bot, row.version, row.days_late = (
-                        version.name,
-                        version.label,
-                        its.days_late(at),
-                    )
-                    row.at = at or version.created_at
+                    row.bot, row.version = version.name, version.label
+                    row.at, row.days_late = at or version.created_at, its.days_late(at)
             response.assignments.append(packed)
     return response
 
@@ -194,10 +188,8 @@ def regrade_team(
     arena.play_lock.claim()
     with arena.rescheduling:
         with arena.database.write() as db:
-            assignment, team = (
-                assignment_named(db, request.assignment),
-                lookup.team(db, request.team),
-            )
+            assignment = assignment_named(db, request.assignment)
+            team = lookup.team(db, request.team)
             if request.version:
                 chosen = _version_of(db, team.id, request.version)
                 assignments.set_terms(db, assignment.id, team.id, version_id=chosen.id)

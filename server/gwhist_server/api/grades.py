@@ -47,7 +47,7 @@ def _unsettled(db: Connection, assignment: Assignment) -> list[str]:
         teams.get(db, n).name
         for n, terms in assignments.terms(db, assignment.id).items()
         if terms.extension > now()
-        or (n in results and sent[n].at > results[n].sent_at and not sent[n].note)
+        or (n in results and sent[n].at > results[n].sent_at and sent[n].is_sent_for_it)
     ]
 
 

@@ -15,9 +15,9 @@ from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.luck import UNITS_IN_A_HAND
-from gwhist_server.model.match import Result
+from gwhist_server.model.match import Match, MatchKind, Result
 from gwhist_server.model.names import positions_named
-from gwhist_server.model.record import dealer_of
+from gwhist_server.model.record import dealer_of, opponent_label
 from gwhist_server.model.text import quoted
 from gwhist_server.model.tournament import State
 from gwhist_server.model.version import Version, with_distinct_names
@@ -109,6 +109,9 @@ def get_record(
     page = pb.GetRecordResponse(
         match=packed, format=format.pack(), key=key, key_hash=match.key_hash
     )
+    first, second = (versions[key] for key in match.version_ids)
+    if Match((first, second), format, MatchKind(match.kind)).is_anonymous:
+        page.opponent_label = opponent_label(key)
     for fault in match.faults:
         cost = (
             n for n, h in enumerate(hands) if (h.forfeit, 1 - h.winner) == (fault.kind, fault.side)

@@ -107,7 +107,7 @@ async def _let_calls_end(older: set[asyncio.Task[object]]) -> None:
 
 def cluster_of(settings: Settings) -> Connection | None:
     tls = settings.cluster_ca, settings.cluster_cert, settings.cluster_key
-    return Connection(settings.cluster, *tls) if settings.cluster else None
+    return Connection(settings.cluster, *tls, settings.insecure) if settings.cluster else None
 
 
 def database_of(folder: DataFolder, url: str | None) -> Database:

@@ -129,8 +129,7 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
     archive, found = await finish_in_thread(_validate, arena, submission, stack)
     if not submission.name and submission.file_name:
         submission = replace(submission, name=found.manifest.name or submission.file.stem)
-    if submission.may_rename:
-        submission = replace(submission, name=await arena.database.run(_free_name, submission))
+    submission = await arena.database.run(_with_free_name, submission)
     name, digest, trial = submission.name, found.digest, None
     owner = await arena.database.run(owner_of, arena, submission)
     known = await arena.database.run(bots.entrant_named, owner, name)
@@ -154,7 +153,7 @@ async def _try_and_enter(arena: Arena, submission: Submission, stack: ExitStack)
     return decision._replace(trial=trial)
 
 
-def _free_name(db: Connection, submission: Submission) -> str:
+def _with_free_name(db: Connection, submission: Submission) -> Submission:
     """A whole class may call its file `mybot`, and none of them should be refused for that."""
     caller, name = submission.caller, submission.name
     held = {
@@ -162,9 +161,9 @@ def _free_name(db: Connection, submission: Submission) -> str:
         for bot in bots.named(db, name)
         if bot.team_id and not bot.team_removed and bot.kind == Kind.ENTRANT
     }
-    if not caller.team_id or held <= {caller.team_id}:
-        return name
-    return f"{name[:24]}-{caller.team_id}"
+    if not (submission.may_rename and caller.team_id) or held <= {caller.team_id}:
+        return submission
+    return replace(submission, name=f"{name[:24]}-{caller.team_id}")
 
 
 def _validate(
@@ -186,6 +185,7 @@ def _enter(
     archive: IO[bytes],
     warnings: list[str],
 ) -> Decision:
+    submission = _with_free_name(db, submission)  # Another team may have taken it meanwhile.
     caller, name, label = submission.caller, submission.name, digest[:LABEL_LENGTH]
     owner = owner_of(db, arena, submission)
     bundles.save(db, digest, archive)

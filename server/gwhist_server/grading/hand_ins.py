@@ -19,6 +19,7 @@ class HandIn(NamedTuple):
     version: Version | None = None
     at: str = ""
     note: str = ""
+    is_sent_for_it: bool = False
 
 
 def assignment_named(db: Connection, name: str) -> Assignment:
@@ -101,7 +102,7 @@ def hand_ins(
             # The same files sent again are no later than they were.
             first = min((e.sent_at for e, same in own if same == version), default=entry.at)
             found[team] = HandIn(
-                version, first if own else entry.sent_at or first, "; ".join(notes)
+                version, first if own else entry.sent_at or first, "; ".join(notes), bool(own)
             )
         if chosen := by_id.get(terms[team].version_id or 0):
             times = [entry.sent_at for entry, version in own if version == chosen]

@@ -142,6 +142,10 @@ def hash_of(key: bytes) -> bytes:
     return hashlib.sha256(key).digest() if key else b""
 
 
+def opponent_label(key: bytes) -> str:
+    return f"opponent-{hash_of(key).hex()[:8]}"
+
+
 def dealer_of(hand_number: int) -> int:
     return hand_number % 2
 

@@ -103,7 +103,9 @@ def display_names(bots: Iterable[Bot]) -> dict[int, str]:
     """By id. Of namesakes, one is shown under the name alone, and each other as NAME.ID."""
 
     def claim(bot: Bot) -> tuple[int, bool, bool, int]:
-        return [*Kind].index(Kind(bot.kind)), bot.team_removed, bot.team_id is None, -bot.id
+        # A team's entrant comes before the organiser's, and a team's file for practice after.
+        comes_later = (bot.team_id is None) == (bot.kind == Kind.ENTRANT)
+        return [*Kind].index(Kind(bot.kind)), bot.team_removed, comes_later, -bot.id
 
     names, taken = {}, set(BUILT_INS)
     for bot in sorted(bots, key=claim):

@@ -7,7 +7,7 @@ from gwhist import IllegalPlay
 from gwhist._cards import BY_NUMBER
 from gwhist.v1.referee_pb2 import Answer, Failure
 from gwhist_server.model.format import Format
-from gwhist_server.model.record import FaultKind, Outcome, Record, hash_of, unplayed
+from gwhist_server.model.record import FaultKind, Outcome, Record, opponent_label, unplayed
 from gwhist_server.referee.link import Forfeit
 from gwhist_server.referee.player import Entry, Player
 from gwhist_server.referee.tables import Table, Tables
@@ -27,7 +27,7 @@ async def play_match(
     round at most. `launch` is called once the bots that are connected already are ready.
     In an anonymous match, bots learn their opponent's name only at its end.
     """
-    names, label = [entry.name for entry in entries], f"opponent-{hash_of(key).hex()[:8]}"
+    names, label = [entry.name for entry in entries], opponent_label(key)
     players = Player(entries[0], 0, format), Player(entries[1], 1, format)
 
     async def start(*, launched_later: bool) -> None:

@@ -124,10 +124,8 @@ class TournamentQueue:
         seed, side = tournament.seed, None
         if tournament.options.get("shares_deals"):
             side = int(fixture.second in self._benchmark_ids)
-            # An assignment's runs must agree even if a benchmark gains a namesake.
-            benchmark = pair[side].id if tournament.assignment_id else pair[side].name.lower()
             is_hosted = not any(bot.is_remote for bot in pair)  # A remote one could remember them.
-            seed = f"{seed} {benchmark} {fixture.round}" if is_hosted else None
+            seed = f"{seed} {pair[side].label} {fixture.round}" if is_hosted else None
         elif seed is not None:
             # By names, not positions: a pair's deals stay the same when the field changes.
             seed = " ".join([seed, *sorted(bot.name.lower() for bot in pair), str(fixture.round)])

@@ -89,7 +89,7 @@ def of_tournament(tournament_id: int, db: Connection, after_id: int) -> Iterator
 
 
 def _results(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[Result]:
-    """With only the fields that count for standings, as a tournament may have 100,000."""
+    """With only the fields that standings and grades read, as a tournament may have 100,000."""
     return map(_result, db.execute(_RESULTS.where(*conditions).order_by(matches.c.id)))
 
 
@@ -166,6 +166,7 @@ def _result(row: Row[*tuple[Any, ...]]) -> Result:
         faults=tuple(Fault(**fault) for fault in json.loads(row.faults)),
         rated=row.rated,
         round=row.cycle if row.replayed_cycle is None else row.replayed_cycle,
+        tournament_id=row.tournament_id,
         luck=row.luck,
         luck_sums=row.luck_sums and LuckSums(*json.loads(row.luck_sums)),
         is_replayed=row.replayed_cycle is not None,
@@ -174,7 +175,7 @@ def _result(row: Row[*tuple[Any, ...]]) -> Result:
 
 
 def _whole_result(row: Row[*tuple[Any, ...]]) -> Result:
-    more = "tournament_id kind rules key_hash note finished_at voided is_hidden tournament_voided"
+    more = "kind rules key_hash note finished_at voided is_hidden tournament_voided"
     return _result(row)._replace(
         cpu_s=(row.first_cpu_s, row.second_cpu_s),
         wall_s=(row.first_wall_s, row.second_wall_s),

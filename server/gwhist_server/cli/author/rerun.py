@@ -70,7 +70,7 @@ def rerun(
             raise
         except Exception as error:
             print_note(authors_traceback(error).rstrip())
-            raise ArenaError(f"{local.name} raised outside of play") from None
+            raise ArenaError(f"{local.name} failed to start") from None
     changes = [turn for turn in turns if turn["now"] != turn["recorded"]]
     positions = [] if hand is None else [turn["position"] for turn in turns]
     if as_json:
@@ -142,6 +142,14 @@ def _silenced(is_silent: bool) -> Iterator[None]:
         yield
 
 
+def _call_hook(hook: Callable[[Any], None], event: object) -> None:
+    """As in a match, an exception in it costs nothing."""
+    try:
+        hook(event)
+    except Exception as error:
+        print(authors_traceback(error), end="", file=sys.stderr)
+
+
 def _feed(
     make_bot: Callable[[], Bot],
     record: pb.GetRecordResponse,
@@ -156,14 +164,13 @@ def _feed(
     """
     RNG_SEED.set(rng_seed(record.key, side))
     bot, has_raised = make_bot(), False
-    start = MatchStart(
-        key_hash=record.key_hash, format=record.format, opponent=record.match.bots[1 - side]
-    )
-    bot.on_match_start(unpack_match_start(start))
+    opponent = record.opponent_label or record.match.bots[1 - side]
+    start = MatchStart(key_hash=record.key_hash, format=record.format, opponent=opponent)
+    _call_hook(bot.on_match_start, unpack_match_start(start))
     for event in _events(record, side, one_by_one=type(bot).play_many is Bot.play_many):
         if isinstance(event, HandResult):
             with _silenced(hand not in (None, event.hand_number) or trick is not None):
-                bot.on_hand_end(event)
+                _call_hook(bot.on_hand_end, event)
             if event.hand_number == hand:
                 return
             continue

@@ -9,9 +9,9 @@ from gwhist._internal.wire import FAULT_KINDS
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1 import game_pb2
 from gwhist_server.cli import options
-from gwhist_server.cli.output.console import print_json, print_list, print_result, write
+from gwhist_server.cli.output.console import print_json, print_list, print_note, print_result, write
 from gwhist_server.cli.output.hands import hand_lines, print_heading
-from gwhist_server.model.errors import BadInput, NotFound
+from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.names import positions_named
 from gwhist_server.model.text import quoted, tags
 from gwhist_server.rpc.client import Client
@@ -65,7 +65,13 @@ def logs(
 def export(client: Client, tournament: _OnlyTournament = "", bot: _OnlyBot = "") -> None:
     """Print every match record as JSON Lines, oldest first."""
     for match in reversed(client.matches(tournament=tournament, bot=bot)):
-        record = record_document(client.record_when_allowed(match.id))
+        try:
+            record = record_document(client.record_when_allowed(match.id))
+        except ArenaError as error:
+            if type(error) is not ArenaError:  # That kind alone says that its deals are in play.
+                raise
+            print_note(f"Left out: {error.message}.")
+            continue
         if not write(json.dumps(record, separators=(",", ":"))):
             break
 

@@ -79,11 +79,10 @@ def challenge(
         reason=why.pack(),
     )
     with target.connect() as client:
-        if (
-            request.bot
-            and not request.bot.replace("-", "_").isidentifier()
-            and (path := path_in(request.bot))
-        ):
+        if request.bot.replace("-", "_").isidentifier():
+            if Path(request.bot).is_dir():
+                print_note(f"This plays your entrant. For the folder, write ./{request.bot}")
+        elif request.bot and (path := path_in(request.bot)):
             with packed(path, client) as files:
                 request.bot, request.file = files.guest_name, b"".join(islice(files.chunks(), 3))
             if len(request.file) > MB:

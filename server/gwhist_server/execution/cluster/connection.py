@@ -25,11 +25,16 @@ _GIVE_FILES = (
     "{cluster_key}, in PEM form"
 )
 
-log = logging.getLogger(__name__)
-
 
 class Connection:
-    def __init__(self, address: str, ca: Path | None, cert: Path | None, key: Path | None) -> None:
+    def __init__(
+        self,
+        address: str,
+        ca: Path | None,
+        cert: Path | None,
+        key: Path | None,
+        insecure: bool = False,
+    ) -> None:
         if not (found := _ADDRESS.fullmatch(address.strip().lower())) or int(found[3]) >= 2**16:
             like = "like tcp://HOST:8786 or tls://HOST:8786"
             problem = f"takes a Dask scheduler's address, {like}, not {quoted(address)}"
@@ -42,10 +47,11 @@ class Connection:
         self.address = f"{scheme}://{found[2]}:{found[3]}"
         self._files = {"tls_ca_file": ca, "tls_client_cert": cert, "tls_client_key": key}
         self._client: Any = None
-        if scheme == "tcp" and not is_local(f"{found[2]}:{found[3]}"):
-            log.warning(
-                "Without TLS, whoever can reach the cluster's ports can read bots' code, forge "
-                "results and run code here."
+        if scheme == "tcp" and not (insecure or is_local(f"{found[2]}:{found[3]}")):
+            raise BadInput(
+                "without TLS, whoever can reach a cluster's ports can read bots' code, forge "
+                "results and run code here",
+                f"{_GIVE_FILES}, or accept that with `insecure = true` in the settings",
             )
 
     @asynccontextmanager

@@ -6,21 +6,26 @@ const address = document.querySelector("[data-address]")?.dataset.address;
 if (address) history.replaceState(null, "", address);
 
 // A second click would send the form again, and its answer would hide the first.
+const DOUBLE_CLICK_MS = 1500;
 let sending = null;
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || "download" in form.dataset) return;
   const question = (event.submitter?.dataset.ask ?? form.dataset.ask)?.replace("{id}", () => form.elements.id.selectedOptions?.[0].text);
-  if (sending || (question && !confirm(question))) return event.preventDefault();
+  // The visitor may have stopped the first, which no event tells of.
+  const isRepeat = sending && (event.timeStamp - sending.at < DOUBLE_CLICK_MS || !confirm("A form was sent already, and has no answer yet. Send this all the same?"));
+  if (isRepeat || (question && !confirm(question))) return event.preventDefault();
+  release();
   const button = event.submitter ?? form.querySelector("button");
-  sending = { button, label: button.textContent };
+  sending = { at: event.timeStamp, button, label: button.textContent };
   Object.assign(button, { ariaDisabled: "true", textContent: form.dataset.busy ?? sending.label });
 });
-addEventListener("pageshow", (event) => {
-  if (!event.persisted || !sending) return;
-  Object.assign(sending.button, { ariaDisabled: null, textContent: sending.label });
+addEventListener("pageshow", (event) => event.persisted && release());
+
+function release() {
+  if (sending) Object.assign(sending.button, { ariaDisabled: null, textContent: sending.label });
   sending = null;
-});
+}
 
 /** Says which bot an upload would be, and refuses an oversized file before it is sent. */
 function explainUpload(form) {

@@ -15,6 +15,7 @@ function replacePart(fresh) {
   const nth = focused && same(label).indexOf(focused);
   const scrolls = [...old.querySelectorAll("[id]")].map((box) => [box.id, box.scrollLeft, box.scrollTop]);
   lastSeen.set(fresh.id, fresh.outerHTML);
+  if (old.value) fresh.value = old.value;
   old.replaceWith(fresh);
   document.dispatchEvent(new Event("refreshed"));
   for (const [id, left, top] of scrolls) document.getElementById(id)?.scrollTo(left, top);
