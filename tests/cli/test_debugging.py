@@ -117,7 +117,9 @@ class Odd(Bot):
     server.submit(server.team("red"), "odd", {"bot.py": source})
     server.submit(server.team("blue"), "other")
     (match,) = server.finish(server.begin("odd", "other"))
-    found = here.json("rerun", match.id, here.write("odd.py", source), process=True)
+    found = here.json(
+        "rerun", match.id, here.write("odd.py", source), process=True, shows_traceback=True
+    )
     assert (found["turns"], found["differences"]) == (4 * 26, [])
 
 

@@ -14,7 +14,9 @@ from support.processes import wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.xdist_group("slow network")]
 
-SLOW = "import time\n" + FIRST_LEGAL.replace("return", "time.sleep(0.03); return")
+# It works and does not sleep, as a busy machine would refund some of a sleep.
+WORK = "end = time.thread_time() + 0.03\n        while time.thread_time() < end: pass\n        "
+SLOW = "import time\n" + FIRST_LEGAL.replace("return", f"{WORK}return")
 FAILS_LATE = FIRST_LEGAL.replace("return", "assert obs.hand_number != 103; return")
 
 

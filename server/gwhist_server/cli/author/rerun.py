@@ -147,6 +147,7 @@ def _call_hook(hook: Callable[[Any], None], event: object) -> None:
     try:
         hook(event)
     except Exception as error:
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # Not ours.
         print(authors_traceback(error), end="", file=sys.stderr)
 
 
