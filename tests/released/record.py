@@ -1,6 +1,10 @@
 """Records a release for test_released.py. Run it with that release's Python and test helpers:
 
 PYTHONPATH=RELEASE/tests:tests RELEASE/.venv/bin/python -m released.record tests/released/COMMIT
+
+The protocol, which scripts/lint compares with, is recorded by buf:
+
+buf build RELEASE/proto --exclude-source-info -o tests/released/COMMIT/proto.binpb
 """
 
 import gzip
