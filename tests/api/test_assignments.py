@@ -261,6 +261,25 @@ def test_a_gradebook_goes_back_with_only_its_grades_changed(api, into, text, war
     assert isinstance(refusal_of(api.get_grades, into="ID", **file), BadInput)
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "First name,Last name,ID number,Assignment: one (Real),Last downloaded from this course",
+        "Vorname,Nachname,ID-Nummer,Aufgabe: one (Punkte),Zuletzt aus diesem Kurs geladen",
+        "Prénom,Nom,Numéro d'identification,Devoir : one (Brut),Dernier téléchargement",
+        "Nombre,Apellido(s),Número de ID,Tarea:one (Real),Última descarga de este curso",
+    ],
+)
+def test_a_blank_identifier_in_moodles_gradebook_is_pointed_out(api, header):
+    enrol(api), add(api), api.release_assignment(name="one")
+    text = header + "\nAnn,Lee,7,{0},1\nBo,Ito,,{0},1\nCy,Ray,9,{0},1\n"
+    file = [text.format("-").encode()]
+    found = api.get_grades(assignment="one", file_name="book.csv", file=file, into="one")
+    assert found.file.decode() == text.format("0.00")
+    (warning,) = found.warnings
+    assert header.split(",")[2] in warning
+
+
 def test_renaming_comments_and_resubmitting_hide_no_copy(api):
     ann, bo, cy = enrol(api)
     add(api), add(api, "two", 2)

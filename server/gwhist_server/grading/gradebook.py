@@ -30,7 +30,7 @@ def filled(
 
 def _column(roster: Roster, into: str) -> int:
     """By its heading, or the title in Canvas's `Title (5003)` or Moodle's `Quiz: Title (Real)`."""
-    titles = (re.sub(r"^[^:]+: |\s*\([^()]*\)$", "", heading) for heading in roster.headings)
+    titles = (re.sub(r"^[^:]+:|\s*\([^()]*\)$", "", heading) for heading in roster.headings)
     untagged = (re.sub(r"\s*\([^()]*\)$", "", heading) for heading in roster.headings)
     usable = [
         n for n, role in enumerate(roster.roles) if role in (None, Role.OTHER, Role.MAYBE_TEAM)
