@@ -41,12 +41,15 @@ def test_a_term_of_three_assignments(here, move_to):
     blocks = iter(code_in("organising.md", "sh"))
 
     def follow():
+        notes = ""
         for line in next(blocks).replace("\\\n", "").splitlines():
             command, _, saved = line.partition(" > ")
             words = shlex.split(command)[1:]
             done = here.run(*words, *(["--hands", 6] if words[:2] == ["assignment", "add"] else []))
             if saved:
                 here.write(saved, done.stdout)
+            notes += done.stderr
+        return notes
 
     def grades(name, *options):
         return {row["name"]: row for row in here.json("grades", name, *options)}
@@ -89,7 +92,7 @@ def test_a_term_of_three_assignments(here, move_to):
     assert search["Bo Ito"]["grade"] == pytest.approx(0.9 * search["Ann Lee"]["grade"], abs=0.01)
     assert grades("Basics", "--token", tokens["Bo Ito"]) == {"Bo Ito": basics["Bo Ito"]}
 
-    follow()
+    assert f"regrade: {search['Cy Ray']['grade']:g}" in follow()
     appealed = grades("Search")
     assert appealed["Di Fox"]["grade"] == 18 and appealed | {"Di Fox": search["Di Fox"]} == search
     here.run("team", "disqualify", "Wrens", "--reason", "Copied for the final")

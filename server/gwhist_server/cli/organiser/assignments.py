@@ -19,7 +19,7 @@ from gwhist_server.model.format import MAX_HANDS
 from gwhist_server.model.text import listed, quoted, tags
 from gwhist_server.model.times import now, parse_time, utc
 from gwhist_server.rpc.client import Client
-from gwhist_server.rpc.descriptions import estimate_words, terms_words
+from gwhist_server.rpc.descriptions import estimate_words, grade_words, terms_words
 from gwhist_server.rpc.documents import document
 
 
@@ -172,7 +172,11 @@ def assignment_regrade(
 ) -> None:
     """Play one team again, on the same version or another."""
     request = pb.RegradeTeamRequest(assignment=name, team=team, version=version, reason=why.pack())
-    _play(client, name, client.RegradeTeam(request).runs, output, team)
+    before = client.GetGrades(iter([pb.GetGradesRequest(assignment=name)])).grades
+    runs = client.RegradeTeam(request).runs
+    own = (grade_words(row) for row in before if row.team.casefold() == team.casefold())
+    print_note(f"Before the regrade: {listed([*dict.fromkeys(own)])}")
+    _play(client, name, runs, output, team)
 
 
 def assignment_grade(
