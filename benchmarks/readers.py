@@ -14,17 +14,20 @@ from benchmarks.site import PAGES
 from support.arena import Server
 from support.processes import temporary_workplace
 
-READERS, BOTS, STORED, PERIOD_S, THINKING_S = 36, 45, 990, 40, 2
+READERS, BOTS, STORED, PERIOD_S, THINKING_S = 36, 45, 990, 10, 2
+ROUNDS, REST_S = 8, 40
 PAGES = [page for page in PAGES if not page.startswith("/matches/")] + [f"/matches/{STORED}"]
 
 
-def read(site, seed):
-    rng, end, pages = random.Random(seed), time.monotonic() + PERIOD_S, 0
+def read(site):
+    rng, end, pages = random.Random(), time.monotonic() + PERIOD_S, 0
     with httpx.Client(base_url=site, trust_env=False, timeout=60) as reader:
         while time.monotonic() < end:
             time.sleep(rng.uniform(0, 2 * THINKING_S))
             reader.get(rng.choice(PAGES)).raise_for_status()
-            reader.get(f"/api/matches/{STORED - rng.randrange(20)}/hands/{pages}/review")
+            reader.get(
+                f"/api/matches/{STORED - rng.randrange(20)}/hands/{rng.randrange(100)}/review"
+            )
             pages += 1
     return pages
 
@@ -32,7 +35,7 @@ def read(site, seed):
 def read_together(site):
     os.nice(19)  # Real readers have their own machines.
     with ThreadPoolExecutor(READERS) as pool:
-        return sum(pool.map(read, [site] * READERS, range(READERS)))
+        return sum(pool.map(read, [site] * READERS))
 
 
 def memory_mb(server):
@@ -56,10 +59,14 @@ def measure(here, readers):
     server = Server(here, "--web", "127.0.0.1:0")
     server.finish(server.begin("random", "greedy"))
     server.begin("random", "greedy", hands=100, cycles=1000)
-    alone, before = matches_in_a_period(server), memory_mb(server)
-    reading = readers.submit(read_together, server.site)
-    crowded, pages, during = matches_in_a_period(server), reading.result(), memory_mb(server)
-    time.sleep(PERIOD_S)
+    alone, crowded, pages, before = 0, 0, 0, memory_mb(server)
+    for _ in range(ROUNDS):  # In turn, because the machine's own speed drifts.
+        alone += matches_in_a_period(server)
+        reading = readers.submit(read_together, server.site)
+        crowded += matches_in_a_period(server)
+        pages += reading.result()
+    during = memory_mb(server)
+    time.sleep(REST_S)
     print(
         f"{pages} pages and reviews slowed play by {1 - crowded / alone:.0%}. Memory: "
         f"{before:.0f} MB before, {during:.0f} MB at their end, {memory_mb(server):.0f} MB later"
