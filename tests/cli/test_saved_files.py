@@ -29,7 +29,7 @@ def test_settings(tmp_path, deadline):
         ('jobs = "many"', "jobs: should be a valid integer"),
         ("memory_mb = 1", "memory_mb must be from 128"),
         ("deadline = 2030-01-31", "a date and a time"),
-        ('deadline = "01/02/2030 12:00"', "a date and a time"),
+        ('deadline = "01/02/2030 12:00"', "2030-01-02 or 2030-02-01"),
         ("jobs = 1\nJobs = 2", "twice"),
         pytest.param("jobs = " + "9" * 5_000, "not valid TOML", id="digits"),
         pytest.param("jobs = 0x" + "f" * 5_000, "not valid TOML", id="hexadecimal digits"),
