@@ -53,6 +53,7 @@ def upload(page, name, source, **options):
     file = {"name": name, "mimeType": "text/plain", "buffer": source.encode()}
     page.locator("[type=file]").set_input_files(file)
     page.get_by_role("button", name="Upload").click(**options)
+    page.wait_for_load_state()  # The answer shows before its scripts have run.
 
 
 class Visitor(httpx.Client):

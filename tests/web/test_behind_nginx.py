@@ -52,7 +52,7 @@ def test_every_journey_stays_under_the_prefix(here):
         page.set_input_files("[type=file]", big)
         page.click("button:text('Upload')")
         expect(page.locator("#trial")).to_contain_text("accepted")
-        assert page.url == f"{home}team"
+        expect(page).to_have_url(f"{home}team")
         assert [(one["path"], one["secure"]) for one in page.context.cookies()] == [
             ("/whist/", True)
         ]
