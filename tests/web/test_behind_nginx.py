@@ -7,7 +7,7 @@ import trustme
 from playwright.sync_api import expect
 
 from support.arena import FIRST_LEGAL, QuickServer
-from support.browser import chromium, watched_page
+from support.browser import chromium, upload, watched_page
 from support.docs import code_in
 from support.processes import free_port, wait_for
 from support.system import need_program, need_sandbox
@@ -44,13 +44,7 @@ def test_every_journey_stays_under_the_prefix(here):
         page.goto("team")
         page.fill("[name=token]", server.team("a"))
         page.get_by_role("button", name="Sign in").click()
-        big = {
-            "name": "mine.py",
-            "mimeType": "text/plain",
-            "buffer": FIRST_LEGAL.encode() + b"#" * 2**21,
-        }
-        page.set_input_files("[type=file]", big)
-        page.click("button:text('Upload')")
+        upload(page, "mine.py", FIRST_LEGAL + "#" * 2**21)
         expect(page.locator("#trial")).to_contain_text("accepted")
         expect(page).to_have_url(f"{home}team")
         assert [(one["path"], one["secure"]) for one in page.context.cookies()] == [
