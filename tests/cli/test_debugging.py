@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+
 from gwhist import Observation
 from gwhist.records import read_games
+from gwhist_server.cli.author.tune import Try, best_values
 from support.arena import QuickServer, status_of
 from support.docs import example, run_code
 from support.processes import wait_for
@@ -85,6 +88,19 @@ def test_tune_finds_the_better_values_and_goes_on_where_it_stopped(here):
     assert here.json(*search, "--against", "random", "--hands", 90)["tries"] == 36
     assert len(here.json("matches")) == 66 + 2 * (4 + 1)
     assert "--param must be like" in here.refused("tune", "mine.py", "--param", "sound=9..1")
+
+
+@pytest.mark.parametrize(
+    ("worse", "better"),
+    [
+        ([Try(0.4, 0)], [Try(0.6, 1)]),
+        ([Try(0, 2)], [Try(0, 0)]),
+        ([Try(0.62, 0)], [Try(0.6, 0)] * 9),
+    ],
+    ids=["win rate", "equal but for forfeits", "one lucky try"],
+)
+def test_tune_chooses(worse, better):
+    assert best_values({"worse": worse, "better": better, "bad": [Try(0, 9)] * 9}) == "better"
 
 
 def test_a_team_practises_with_a_file_that_is_not_entered(here):

@@ -7,7 +7,7 @@ import secrets
 from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
@@ -29,6 +29,12 @@ if TYPE_CHECKING:
 
 _MAX_TRY_HANDS, _MIN_TRIES, _MAX_LEG_HANDS = 200, 20, 500
 _FINAL_SHARE = 0.2
+Values = tuple[tuple[str, Any], ...]
+
+
+class Try(NamedTuple):
+    win_rate: float
+    forfeits: int
 
 
 def tune(
@@ -67,15 +73,17 @@ def tune(
     with (target := replace(target, prefers_folder=True)).connect() as client:
         opponent = choose(client, against)
 
-        def duel(values: dict[str, Any], deals: int, seed: str | None) -> Pairs:
+        def duel(values: dict[str, Any], deals: int, seed: str | None) -> tuple[Pairs, int]:
             bots, played = [choose(client, spelled(values)), opponent], pb.PlayDuelResponse()
             for first in range(0, deals, _MAX_LEG_HANDS):
                 format = play.format(min(_MAX_LEG_HANDS, deals - first)).pack()
                 request = pb.PlayDuelRequest(bots=bots, format=format, seed=seed)
                 played.MergeFrom(checked_legs(client.PlayDuel(request)))
-            for fault in [fault for leg in played.legs for fault in leg.faults][:1]:
-                print_note(f"Fault: {describe_fault(fault)}")
-            return adjusted_pairs(played) or Pairs.of([deal.hands_won for deal in played.deals])
+            faults = [fault for leg in played.legs for fault in leg.faults]
+            if faults:
+                print_note(f"Fault: {describe_fault(faults[0])}")
+            pairs = adjusted_pairs(played) or Pairs.of([deal.hands_won for deal in played.deals])
+            return pairs, sum(f.hands for f in faults if f.bot == played.legs[0].bots[0])
 
         subject = choose(client, bot).bundle, opponent.bundle or against, sorted(ranges), play
         target.folder.create()
@@ -86,46 +94,56 @@ def tune(
             load_if_exists=True,
         )
         study.set_user_attr("seed", study.user_attrs.get("seed") or secrets.token_hex(16))
-        rates: defaultdict[tuple[tuple[str, Any], ...], list[float]] = defaultdict(list)
+        tries: defaultdict[Values, list[Try]] = defaultdict(list)
         done = study.get_trials(states=[optuna.trial.TrialState.COMPLETE])
         for earlier in done:
-            rates[tuple(sorted(earlier.params.items()))].append(earlier.values[0])
+            result = Try(earlier.values[0], earlier.user_attrs["forfeits"])
+            tries[tuple(sorted(earlier.params.items()))].append(result)
         spent = sum(earlier.user_attrs["deals"] for earlier in done)
         if done:
             print_note(f"Going on after {counted(len(done), 'try', 'tries')}.")
         size = max(1, min(_MAX_TRY_HANDS // 2, searching // _MIN_TRIES))
         while spent + size <= searching:
-            own = rates[tuple(sorted((trial := study.ask(space)).params.items()))]
+            own = tries[tuple(sorted((trial := study.ask(space)).params.items()))]
             # Each set's first try has the same deals, as has each one's second. An entrant could
             # search for a seed, so it gets none.
             may_share = opponent.bundle or against.lower() in BUILT_INS
             seed = f"{study.user_attrs['seed']} {len(own)}" if may_share else None
-            own.append(duel(trial.params, size, seed).win_rate)
+            pairs, forfeits = duel(trial.params, size, seed)
+            own.append(Try(rate := pairs.win_rate, forfeits))
             trial.set_user_attr("deals", size)
-            study.tell(trial, own[-1])
+            trial.set_user_attr("forfeits", forfeits)
+            study.tell(trial, rate)
             spent += size
-            print_note(
-                f"{2 * spent:,} of {hands:,} hands: {own[-1]:.1%} for {spelled(trial.params)}"
-            )
-        # With one try at the overall mean, so that a single lucky one does not win.
-        usual = fmean(rate for own in rates.values() for rate in own)
-        best = dict(max(rates, key=lambda key: fmean([*rates[key], usual])))
+            print_note(f"{2 * spent:,} of {hands:,} hands: {rate:.1%} for {spelled(trial.params)}")
+        best = dict(best_values(tries))
         print_note(f"Measuring the best again, on {counted(2 * final_deals, 'fresh hand')}...")
-        final = duel(best, final_deals, None)
+        final, _ = duel(best, final_deals, None)
     if as_json:
-        tries = sum(map(len, rates.values()))
         print_json(
             {
                 "best": _rounded(best),
                 "win_rate": final.win_rate,
                 "interval": final.interval,
-                "tries": tries,
+                "tries": sum(map(len, tries.values())),
             }
         )
     else:
         print_result(f"Best: {shell_word(spelled(best))}", "bold")
         interval = interval_words(final.interval)
         print_result(f"On fresh deals it wins {final.win_rate:.1%} against {against} ({interval}).")
+
+
+def best_values(tries: dict[Values, list[Try]]) -> Values:
+    """The highest win rate, and among equals the fewest forfeited hands."""
+    usual = fmean(result.win_rate for own in tries.values() for result in own)
+
+    def merit(values: Values) -> tuple[float, float]:
+        rates, forfeits = zip(*tries[values], strict=True)
+        # With one try at the overall mean, so that a single lucky one does not win.
+        return fmean([*rates, usual]), -fmean(forfeits)
+
+    return max(tries, key=merit)
 
 
 def _rounded(values: dict[str, Any]) -> dict[str, Any]:
