@@ -45,7 +45,7 @@ def test_the_model_learns_and_ships_as_npz_or_onnx(here, monkeypatch):
     with chdir(bot.parent):
         untrained, names = trained(0), trained(40)
         assert duel(names["Learned"](), untrained["Learned"](), 200, seed=1).win_rate > 0.55
-        assert here.json("check", "learned", "--hands", 2)["warnings"] == []
+        assert here.json("check", "learned", "--hands", 6)["warnings"] == []
 
         model = onnx.parser.parse_model(TO_ONNX)
         for name in ("first", "bias", "last"):

@@ -304,7 +304,7 @@ def test_renaming_comments_and_resubmitting_hide_no_copy(api):
 
 def test_teams_are_those_of_the_due_time_and_a_purge_spares_a_former_members_grade(api):
     ann, bo, _ = enrol(api)
-    add(api, late_until=hours(9))
+    add(api, late_until=hours(9), hands=30)
     api.submit(ann, "red"), run(api)
     enrol(api, CLASS.replace("Blue", "Red"))
     api.save_assignment(name="one", is_change=True, due=hours(-1))

@@ -22,12 +22,12 @@ RAISES = FIRST_LEGAL.replace("obs.legal[0]", "obs.legal[0] if obs.hand_number el
 
 def test_between_teams_a_bot_gets_a_new_label_each_match_and_the_name_at_its_end(api):
     api.submit(api.team("a"), "ant", TELLS)
-    api.submit(api.team("b"), "bee")
-    api.play("ant", "bee", "random", hands=1, cycles=2)
+    api.submit(api.team("b"), "wasp")
+    api.play("ant", "wasp", "random", hands=1, cycles=2)
     matches = api.list_matches(bot="ant").matches
     told = [api.get_logs(match=m.id, bot="ant").logs[0].text.split()[1::2] for m in matches]
-    labels = {start for start, end in told if end == "bee"}
-    assert len(labels) == 2 and "bee" not in "".join(labels)
+    labels = {start for start, end in told if end == "wasp"}
+    assert len(labels) == 2 and "wasp" not in "".join(labels)
     assert told.count(["random", "random"]) == 2
 
 
@@ -49,7 +49,7 @@ def test_a_team_is_marked_on_the_bot_that_it_entered_last(api):
 def test_only_its_team_and_staff_read_what_a_bot_raised(api):
     own, other = api.team("a"), api.team("b")
     api.submit(own, "ant", RAISES.replace("if obs.hand_number", "if obs.hand_number < 4"))
-    api.submit(other, "bee")
+    api.submit(other, "wasp")
     practice = api.challenge(by=other, opponent="ant", hands=5).match
     assert practice.faults[0].kind and "secret" not in str(practice)
     for token in (None, own, other, ""):

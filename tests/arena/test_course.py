@@ -130,9 +130,7 @@ def test_the_ladder_rates_entrants_by_itself(here):
     second, first = server.matches()[-2:]
     assert {first.kind, second.kind} == {pb.MATCH_KIND_LADDER}
     assert sorted(first.bots) == ["greedy", "mine"] and first.bots[0] == second.bots[1]
-    assert (
-        all(row["hands"] >= 200 for row in here.json("ratings")) and len(here.json("ratings")) == 2
-    )
+    wait_for(lambda: [row["hands"] >= 200 for row in here.json("ratings")] == [True, True])
     server.stop()
 
 

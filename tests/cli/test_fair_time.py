@@ -63,7 +63,7 @@ def test_check_and_the_trial_warn_of_a_pace_that_would_not_last(here):
     assert checked["ok"] and "would run out of time" in checked["warnings"][0]
     here.write("gwhist-data/settings.toml", "move_ms = 2")
     assert "would run out of time" in here.json("submit", slow)["warnings"][0]
-    assert not here.json("check", slow, "--hands", 1)["warnings"]
+    assert not here.json("check", slow, "--hands", 4)["warnings"]
 
 
 def test_a_trial_has_a_low_priority_among_sessions_too(here):

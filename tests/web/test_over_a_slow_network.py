@@ -130,7 +130,7 @@ def test_the_stage_names_no_false_winner_and_keeps_the_room_on_it(page, server, 
     page.goto(f"/tournaments/{final}/stage#rounds-1")
     expect(page.locator("#announcement")).to_contain_text("but is disqualified")
     expect(page.get_by_role("link", name="Leave")).to_have_attribute("href", "/tournaments")
-    click_twice(page, "Publish")
+    button(page, "Publish").evaluate("button => { button.click(); button.click(); }")
     expect(button(page, "Show it to everyone?")).to_be_visible()
     wait_for(
         lambda: (
