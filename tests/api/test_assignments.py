@@ -1,6 +1,5 @@
 """Hand-ins, grades, appeals and gradebooks."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,41 +13,13 @@ from gwhist_server.model.assignment import Assignment, Scale
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.format import Format
 from gwhist_server.model.record import Fault, unplayed
-from gwhist_server.model.times import stored_time
 from gwhist_server.model.tournament import Tournament
 from gwhist_server.pairing import pairing_of
 from gwhist_server.rating.score import Scores
 from support.arena import FIRST_LEGAL, refusal_of
+from support.assignments import CLASS, LAST_LEGAL, add, enrol, finish, grades, hand_in, hours, run
 from support.docs import example
 from support.simulated import Field
-
-CLASS = "name,email,team\nAnn Lee,ann@x.org,Red\nBo Ito,bo@x.org,Blue\nCy Ray,cy@x.org,Green"
-LAST_LEGAL = FIRST_LEGAL.replace("[0]", "[-1]")
-
-
-def hours(count):
-    return stored_time(time.time() + 3600 * count)
-
-
-def enrol(api, text=CLASS):
-    return api.import_roster(file_name="roster.csv", file=[text.encode()]).entry_tokens
-
-
-def add(api, name="one", due=1, against=("random",), **terms):
-    terms = {"hands": 6, "against": [{"name": bot} for bot in against]} | terms
-    api.save_assignment(name=name, due=hours(due), **terms)
-
-
-def finish(api, started):
-    return [api.finish(run.tournament.id).tournament for run in started.runs]
-
-
-def run(api, name="one"):
-    return finish(api, api.run_assignment(name=name))
-
-
-def grades(api, name="one", **options):
-    return {row.name: row for row in api.get_grades(assignment=name, **options).grades}
 
 
 def test_a_scale_is_straight_between_its_points_and_level_beyond():
@@ -82,10 +53,11 @@ def test_a_platforms_stamp_says_what_was_in_time(api):
     for stamp, days in (
         ({"is_stamped": True}, 0),
         ({"is_stamped": True, "late": True}, 2),
+        ({"is_stamped": True, "sent_at": hours(-29)}, 1),
         ({"sent_at": hours(-31)}, 0),
         ({"assignment": "one"}, 2),
     ):
-        answer = api.submit(None, "red", team="Red", **stamp)
+        answer = api.submit(None, "red", f"{FIRST_LEGAL}# {stamp}", team="Red", **stamp)
         assert (answer.assignment, answer.days_late) == ("one", days)
     assert isinstance(refusal_of(api.submit, ann, "red", sent_at=hours(-31)), Forbidden)
 
@@ -131,15 +103,17 @@ def test_the_release_shows_each_their_own_and_later_versions_get_new_deals(api):
     new = api.submit(bo, "blue", LAST_LEGAL)
     api.disqualify_team(name="Red", reason={"text": "the final"})
     assert not new.assignment and not run(api) and grades(api) == before
-    for version, is_same in ((new.bot.version, False), (old, True)):
+    keys = set()
+    for version, is_same in ((new.bot.version, False), (new.bot.version, False), (old, True)):
         finish(api, api.regrade_team(assignment="one", team="Blue", version=version))
         (match,) = api.get_feedback(by=bo, assignment="one").matches
         assert (api.get_record(by=bo, match=match.id).key == key) == is_same
+        keys.add(api.get_record(by=bo, match=match.id).key)
         assert (grades(api)["Bo Ito"].version, grades(api)["Ann Lee"]) == (
             version,
             before["Ann Lee"],
         )
-    assert grades(api)["Bo Ito"].grade == before["Bo Ito"].grade
+    assert grades(api)["Bo Ito"].grade == before["Bo Ito"].grade and len(keys) == 2
 
 
 def test_a_grade_set_by_hand_is_one_students_or_one_teams_and_is_logged(api):
@@ -321,19 +295,15 @@ def test_the_hand_in_is_the_latest_sent_and_dates_from_its_first_sending(api, mo
     ann, bo, _ = enrol(api)
     add(api, due=-1, late_until=hours(9))
 
-    def hand_in(team):
-        rows = api.list_assignments(name="one").assignments[0].hand_ins
-        return next((row.version, row.days_late) for row in rows if row.team == team)
-
     def enter(code, **more):
         return api.submit(None, "red", code, team="Red", assignment="one", **more).bot.version
 
     newer, older = enter(FIRST_LEGAL, sent_at=hours(-2)), enter(LAST_LEGAL, sent_at=hours(-3))
-    assert hand_in("Red") == (newer, 0)
+    assert hand_in(api, "Red") == (newer, 0)
     finish(api, api.regrade_team(assignment="one", team="Red", version=older))
-    assert hand_in("Red") == (older, 0)
+    assert hand_in(api, "Red") == (older, 0)
     api.submit(ann, "red", assignment="one")
-    assert hand_in("Red") == (newer, 0)
+    assert hand_in(api, "Red") == (newer, 0)
     api.extend_deadline(team="Blue", assignment="one", time=hours(1))
     monkeypatch.setattr("gwhist_server.api.uploads.GRACE_S", -2 * 3600)  # It ends hours later.
     assert api.submit(bo, "blue").days_late == 1

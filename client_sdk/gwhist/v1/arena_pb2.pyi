@@ -1604,10 +1604,14 @@ class RollBackBotRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ...) -> None: ...
 
 class RollBackBotResponse(_message.Message):
-    __slots__ = ("bot",)
+    __slots__ = ("bot", "assignment", "days_late")
     BOT_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
+    DAYS_LATE_FIELD_NUMBER: _ClassVar[int]
     bot: Entrant
-    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ...) -> None: ...
+    assignment: str
+    days_late: int
+    def __init__(self, bot: _Optional[_Union[Entrant, _Mapping]] = ..., assignment: _Optional[str] = ..., days_late: _Optional[int] = ...) -> None: ...
 
 class DownloadBotRequest(_message.Message):
     __slots__ = ("name", "version")

@@ -12,7 +12,13 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.schedule import schedule_each
-from gwhist_server.grading.hand_ins import assignment_named, hand_ins, people
+from gwhist_server.grading.hand_ins import (
+    assignment_named,
+    hand_ins,
+    people,
+    reassign_uploads,
+    remember_teams,
+)
 from gwhist_server.grading.plan import plan
 from gwhist_server.grading.results import Results, freeze
 from gwhist_server.model.assignment import Assignment, Scale
@@ -40,9 +46,13 @@ def save_assignment(
         is_other_play = (new.benchmark_ids, new.hands) != (old.benchmark_ids, old.hands)
         if is_other_play and tournaments.of_assignment(db, old.id):
             raise ArenaError(f"{old.name} has been run, so its benchmarks and hands stand")
+        new = assignments.save(db, new)
         if request.is_change:
             corrections.add(db, log_entry(caller, request.reason, "change", subject=old.name))
-        return pb.SaveAssignmentResponse(assignment=_pack(db, assignments.save(db, new)))
+            remember_teams(db, new)
+            if new.due > old.due or new.late_until > old.late_until:
+                reassign_uploads(db, old)
+        return pb.SaveAssignmentResponse(assignment=_pack(db, new))
 
 
 def _new(db: Connection, written: str) -> Assignment:
@@ -199,7 +209,8 @@ def regrade_team(
             if results.is_playing(version):
                 raise ArenaError(f"team {team.name} is being played already", "use {RunAssignment}")
             assignments.set_terms(db, assignment.id, team.id, is_regrading=assignment.is_released)
-            assignments.set_grade(db, assignment.id, None, "", team_id=team.id)
+            if not assignment.is_released:  # A released grade stands until the new one is played.
+                assignments.set_grade(db, assignment.id, None, "", team_id=team.id)
             subject = f"{assignment.name}, version {version.label}"
             corrections.add(
                 db, log_entry(caller, request.reason, "regrade", team_id=team.id, subject=subject)

@@ -60,7 +60,7 @@ def void_match(arena: Arena, caller: Caller, request: pb.VoidMatchRequest) -> pb
         if match.voided or match.tournament_voided:
             raise ArenaError(f"match {match.id} is voided already")
         entry = log_entry(caller, request.reason, "void_match", match_id=match.id)
-        if tournament and pairing_of(tournament).needs_every_result:
+        if tournament and (tournament.assignment_id or pairing_of(tournament).needs_every_result):
             fixture = Fixture(match.round or 0, *match.version_ids)
             done, reopened = _replay(arena, entry, tournament, lambda played: played == fixture)
         else:

@@ -9,7 +9,7 @@ from gwhist_server.api.use_case import message_from, rpc
 from gwhist_server.arena import entrants, field, lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
-from gwhist_server.grading.hand_ins import with_assignment
+from gwhist_server.grading.hand_ins import days_late, with_assignment
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.limits import MB
 from gwhist_server.model.text import quoted
@@ -85,9 +85,11 @@ def roll_back_bot(
         entrants.check_name(arena, db, caller, name, version.team_id)
         entry = with_assignment(db, entry._replace(team_id=version.team_id))
         entrants.note_done(db, caller, entry, version)
-        version = entrants.enter(db, version)
+        version, days = entrants.enter(db, version), days_late(db, entry, version)
     log.info("%s is back at version %s", version.name, version.label)
-    return pb.RollBackBotResponse(bot=pack_entrant(arena, version))
+    return pb.RollBackBotResponse(
+        bot=pack_entrant(arena, version), assignment=entry.assignment, days_late=days
+    )
 
 
 @rpc(Role.TEAM | Role.STAFF)

@@ -42,13 +42,15 @@ def _readable(db: Connection, caller: Caller, assignment: Assignment) -> dict[En
 
 def _unsettled(db: Connection, assignment: Assignment) -> list[str]:
     """The teams that have handed in since the release, or still may by an extension."""
-    results, sent = team_results(db, assignment), hand_ins(db, assignment)
-    return [
-        teams.get(db, n).name
-        for n, terms in assignments.terms(db, assignment.id).items()
-        if terms.extension > now()
-        or (n in results and sent[n].at > results[n].sent_at and sent[n].is_sent_for_it)
-    ]
+    results, sent, found = team_results(db, assignment), hand_ins(db, assignment), []
+    for team_id, terms in assignments.terms(db, assignment.id).items():
+        team, version = teams.get(db, team_id), sent[team_id].version
+        is_new = (
+            sent[team_id].is_sent_for_it and version and version.id != results[team_id].version_id
+        )
+        if (is_new or terms.extension > now()) and not team.disqualified:
+            found.append(team.name)
+    return found
 
 
 @rpc(_READERS)
@@ -62,16 +64,16 @@ async def get_grades(
 def _grades(arena: Arena, caller: Caller, request: pb.GetGradesRequest) -> pb.GetGradesResponse:
     with arena.database.read() as db:
         found = _readable(db, caller, assignment := assignment_named(db, request.assignment))
-        unsettled = (
-            listed(_unsettled(db, assignment))
-            if caller.reads_all and assignment.is_released
-            else ""
-        )
+        terms = assignments.terms(db, assignment.id)
+        regrading = listed([teams.get(db, n).name for n in terms if terms[n].is_regrading])
+        is_frozen = caller.reads_all and assignment.is_released
+        unsettled = listed(_unsettled(db, assignment)) if is_frozen else ""
     response, top = pb.GetGradesResponse(grades=found.values()), Scale(assignment.scale).top
     pending = listed(sorted({row.team for row in found.values() if not row.HasField("grade")}))
     unsure = listed(sorted({row.team for row in found.values() if row.margin > MAX_MARGIN * top}))
     doubts = {
         f"new hand-ins have come, or still may, and need a regrade: {unsettled}": unsettled,
+        f"the regrade of {regrading} is not played yet": regrading,
         "these grades are not released, and can still change": not assignment.is_released,
         f"these teams are not played yet: {pending}": pending,
         f"the margin is over {MAX_MARGIN:.0%} of the top grade for {unsure}": unsure,
@@ -136,6 +138,8 @@ def set_grade(arena: Arena, caller: Caller, request: pb.SetGradeRequest) -> pb.S
             whose, entry = {"team_id": team.id}, entry._replace(team_id=team.id)
             if all(person.team != team for person in known):
                 raise NotFound(f"team {team.name} has no student in {assignment.name}")
+            if grade is not None:  # Or a regrade's end would take it back.
+                assignments.set_terms(db, assignment.id, team.id, is_regrading=False)
         assignments.set_grade(db, assignment.id, grade, entry.reason, **whose)
         outcome = "as played" if grade is None else f"{grade:g}"
         corrections.add(db, entry._replace(subject=f"{assignment.name}: {outcome}"))

@@ -1,5 +1,6 @@
 """Who may enter a bot under which name, and the history of such changes, refused ones too."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -68,9 +69,9 @@ def new_entry(caller: Caller, action: str, bot: str, **values: Any) -> Entry:
 def note_done(
     db: Connection, caller: Caller, entry: Entry, version: Version, log: str = ""
 ) -> None:
-    name = bots.get(db, version.bot_id).name
-    history.add(db, entry._replace(bot=name, team_id=version.team_id, version=version.label), log)
-    bots.change(db, version.bot_id, changed_at=caller.called_at)
+    bot = bots.get(db, version.bot_id)
+    history.add(db, entry._replace(bot=bot.name, team_id=bot.team_id, version=version.label), log)
+    bots.change(db, bot.id, changed_at=max(caller.called_at, min(bot.changed_at, time.time())))
     if entry.assignment_id and version.team_id:  # It takes over from one chosen in a regrade.
         assignments.set_terms(db, entry.assignment_id, version.team_id, version_id=None)
 

@@ -18,7 +18,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.arena.inbox import Submission
 from gwhist_server.arena.trial import can_play_trials, play_trial
 from gwhist_server.concurrency.tasks import finish_in_thread
-from gwhist_server.grading.hand_ins import with_assignment
+from gwhist_server.grading.hand_ins import days_late, with_assignment
 from gwhist_server.hosting import bundle
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, OverLimit, outage_in
 from gwhist_server.model.limits import MB
@@ -83,7 +83,9 @@ async def note_refused(
 ) -> None:
     def entry(db: Connection) -> Entry:
         team = submission.caller.acts_for_teams and teams.named(db, one_line(submission.team))
-        return entry_for(db, submission, team.id if team else submission.caller.team_id)
+        return entry_for(
+            db, submission, team.id if team else submission.caller.team_id, error.plain
+        )
 
     refused = _entry(submission)
     with suppress(ArenaError):
@@ -92,9 +94,11 @@ async def note_refused(
     await finish_in_thread(entrants.note_refused, arena, *details)
 
 
-def entry_for(db: Connection, submission: Submission, owner: int | None) -> Entry:
-    """For the history, with the assignment that it counts for. Raises if that one is closed."""
-    entry = _entry(submission)._replace(team_id=owner, sent_at=submission.sent_at)
+def entry_for(
+    db: Connection, submission: Submission, owner: int | None, problem: str = ""
+) -> Entry:
+    """For the history, with its assignment. Raises if that is closed and it has no problem yet."""
+    entry = _entry(submission)._replace(team_id=owner, sent_at=submission.sent_at, problem=problem)
     return with_assignment(db, entry, submission.assignment, is_stamped=submission.is_stamped)
 
 
@@ -194,27 +198,23 @@ def _enter(
     version = next(same, None) or bots.add_version(
         db, name, label, Source.SUBMITTED, owner, digest, **more
     )
-    if caller.called_at < bots.get(db, version.bot_id).changed_at <= time.time():
-        raise ArenaError(f"a later submission, rollback or withdrawal of {name} stands")
+    entry = entry_for(db, submission, owner)
+    if is_overtaken := caller.called_at < bots.get(db, version.bot_id).changed_at <= time.time():
+        warnings.append(f"a later submission, rollback or withdrawal of {name} stands")
+        if not entry.assignment_id:  # A hand-in is kept, though it is not the current version.
+            raise ArenaError(warnings[-1])
     if version.bundle != digest:
         raise ArenaError(f"another version is labelled {label}", "change any file, and retry")
     check_storage(db, arena, caller.team_id)
-    entry, days_late = entry_for(db, submission, owner), 0
-    if entry.assignment_id and owner:
-        extension = assignments.terms(db, entry.assignment_id, owner)[owner].extension
-        days_late = (
-            assignments.get(db, entry.assignment_id).extended(extension).days_late(entry.sent_at)
-        )
-        if assignments.get(db, entry.assignment_id).is_released:
-            warnings.append(f"{entry.assignment} is released, so its grade stays until a regrade")
+    if entry.assignment_id and assignments.get(db, entry.assignment_id).is_released:
+        warnings.append(f"{entry.assignment} is released, so its grade stays until a regrade")
     entrants.note_done(db, caller, entry, version, "\n".join(warnings))
     if caller.acts_for_teams and owner:
         act = Correction(entry.at, submission.by or "organiser", "hand_in", submission.reason)
         corrections.add(db, act._replace(team_id=owner, subject=f"version {version.label}"))
-    # As for the deadline, it dates from when its upload began.
-    return Decision(
-        entrants.enter(db, version, entry.at), None, entry.assignment, days_late, warnings
-    )
+    if not is_overtaken:  # As for the deadline, it dates from when its upload began.
+        version = entrants.enter(db, version, entry.at)
+    return Decision(version, None, entry.assignment, days_late(db, entry, version), warnings)
 
 
 def check_storage(db: Connection, arena: Arena, team_id: int | None) -> None:

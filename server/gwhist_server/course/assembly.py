@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections import Counter, defaultdict
+from itertools import count
 from pathlib import Path
 
 from gwhist_server.course.hand_ins import HandIn, files_under, sort_download
@@ -32,20 +33,24 @@ def pack_hand_ins(
         return [str(file.relative_to(folder)) for entry in entries for file in files_under(entry)]
 
     skipped |= {name: why for entry, why in download.skipped.items() for name in names_under(entry)}
-    by_name, repeats = defaultdict(list), set()
-    for number, hand_in in enumerate(download.hand_ins):
-        hand_in.name = owners.bot_name(hand_in.team) if hand_in.team else slug(hand_in.who)
-        hand_in.files, hand_in.archive = names_under(*hand_in.entries), scratch / f"{number}.packed"
-        hand_in.problem = hand_in.problem or _pack(hand_in, limits)
+    by_name, repeats, numbers = defaultdict(list), set(), count()
+    for hand_in in download.hand_ins:
+        name = owners.bot_name(hand_in.team) if hand_in.team else slug(hand_in.who)
+        for attempt in (hand_in, *hand_in.earlier):
+            attempt.name, attempt.team = name, hand_in.team
+            attempt.files = names_under(*attempt.entries)
+            attempt.archive = scratch / f"{next(numbers)}.packed"
+            attempt.problem = attempt.problem or _pack(attempt, limits)
         if hand_in.digest:
             by_name[hand_in.name.lower()].append(hand_in)
     # Teammates may each have handed in the same files. If theirs differ, none is chosen.
     for namesakes in by_name.values():
-        first, *others = sorted(namesakes, key=lambda hand_in: hand_in.is_late)
+        first, *others = sorted(namesakes, key=lambda hand_in: (hand_in.is_late, hand_in.sent_at))
         if any(other.digest != first.digest for other in others):
             whose = listed([hand_in.who for hand_in in namesakes])
             for hand_in in namesakes:
                 hand_in.problem = BadInput(f"several hand-ins differ ({whose})", ALONE)
+                hand_in.earlier = []
             continue
         for other in others:
             repeats.add(other)

@@ -37,6 +37,8 @@ class HandIn:
     problem: ArenaError | None = None
     sent_at: str = ""
     """By the platform's stamp, which without an offset is in this machine's time zone."""
+    earlier: list["HandIn"] = field(default_factory=list)
+    """Its student's other attempts, newest first."""
     # Once it is packed:
     name: str = ""
     files: list[str] = field(default_factory=list)
@@ -91,15 +93,13 @@ def sort_download(source: Path, owners: Owners, *, is_zip: bool) -> Download:
             new.sent_at = submitters[who].at if who in submitters else _stamp(when)
             attempts[who if sender else entry.name].setdefault(when, new).entries[entry] = name
     for by_time in attempts.values():
-        last = by_time.pop(max(by_time))
-        for earlier in by_time.values():
+        last, *others = (by_time[when] for when in sorted(by_time, reverse=True))
+        for earlier in others:
             download.skipped |= dict.fromkeys(earlier.entries, "an earlier attempt")
-        if (
-            by_time
-            and last.sender
-            and any(w.startswith("?") for w in (*by_time, last.sender.attempt))
-        ):
+        if others and any(when.startswith("?") for when in by_time):
             last.problem = BadInput("the dates of its attempts cannot be read", ALONE)
+        else:
+            last.earlier = list(filter(_may_hold_a_bot, others))
         if not _may_hold_a_bot(last):
             last.problem = BadInput(f"it has {_NO_BOT}")
         if last.is_from_a_platform or not last.problem:

@@ -14,6 +14,8 @@ from gwhist_server.store import assignments, bots, history, students
 from gwhist_server.store.history import Entry
 from gwhist_server.store.students import Enrolment
 
+_ACTIONS = "submission", "rollback"
+
 
 class HandIn(NamedTuple):
     version: Version | None = None
@@ -34,18 +36,19 @@ def assignment_named(db: Connection, name: str) -> Assignment:
 def with_assignment(
     db: Connection, entry: Entry, name: str = "", *, is_stamped: bool = False
 ) -> Entry:
-    """`is_stamped` means that a platform has said whether it was late, though not when it came."""
+    """`is_stamped` means that a platform has said when it came, or else whether it was late."""
     named = [assignment_named(db, name)] if name else assignments.every(db)
     if not (entry.team_id and named):
         return entry
-    team_id, time = entry.team_id, entry.sent_at or entry.at
+    team_id, time = entry.team_id, entry.time
     own = [(a, a.extended(assignments.terms(db, a.id, team_id)[team_id].extension)) for a in named]
     if is_stamped and (
-        past := [(a, b) for a, b in own if name or (a.due < time and not a.is_released)]
+        past := [(a, b) for a, b in own if name or (a.due < entry.at and not a.is_released)]
     ):
         if len(own := past) > 1:
             raise BadInput("several assignments are past due", "say which with {for_assignment}")
-        time = time if entry.late else min(time, own[0][1].due)
+        time = time if entry.late or entry.sent_at else min(time, own[0][1].due)
+    is_chosen = bool(name) or (is_stamped and len(own) == 1)
     sent = {e.assignment_id for e in history.every(db, team_id) if e.version}
     for common, its in sorted(own, key=lambda pair: pair[1].due):
         is_late = time > its.due
@@ -57,17 +60,45 @@ def with_assignment(
             is_open &= (
                 not common.is_released or its != common or (bool(name) and common.id not in sent)
             )
-        if is_open and has_team(db, common, team_id):
+        if (is_open and has_team(db, common, team_id)) or (is_chosen and entry.refused):
             late = entry.late or is_late
             return entry._replace(
                 assignment_id=its.id, assignment=its.name, sent_at=time, late=late
             )
-        if name or (is_stamped and len(own) == 1):
+        if is_chosen:
             end = utc(max(its.due, its.late_until))
             why = "is released" if common.is_released else f"closed at {end} UTC"
             why = "was due before this team was formed" if is_open else why
-            raise ArenaError(f"{its.name} {why}", "a tutor or the organiser can give an extension")
+            remedy = "a tutor or the organiser can give an extension"
+            if entry.by_organiser and not entry.sent_at:
+                remedy = "say when it came with {sent_at}, or give an extension"
+            raise ArenaError(f"{its.name} {why}", remedy)
     return entry
+
+
+def reassign_uploads(db: Connection, old: Assignment, team_id: int | None = None) -> None:
+    """After `old` was given more time, uploads count for it as if that had been known.
+
+    One that was late for another assignment, or is part of a release, stays there.
+    """
+    others = {other.id: other for other in assignments.every(db)}
+    for entry in history.every(db, team_id):
+        other = others.get(entry.assignment_id or 0)
+        if other and (other.id == old.id or other.is_released or entry.time > other.due):
+            continue
+        if entry.action in _ACTIONS and entry.version and entry.time > old.due:
+            moved = with_assignment(db, entry)
+            if moved.assignment_id == old.id:
+                history.reassign(db, moved)
+
+
+def days_late(db: Connection, entry: Entry, version: Version) -> int:
+    if not (entry.assignment_id and (team_id := entry.team_id)):
+        return 0
+    extension = assignments.terms(db, entry.assignment_id, team_id)[team_id].extension
+    times = (e.time for e in history.every(db, team_id) if e.version == version.label)
+    its = assignments.get(db, entry.assignment_id).extended(extension)
+    return its.days_late(min([entry.time, *times]))
 
 
 def hand_ins(
@@ -75,8 +106,8 @@ def hand_ins(
 ) -> defaultdict[int, HandIn]:
     """By team: of all, or only of that one."""
     terms, entries = assignments.terms(db, assignment.id, team_id), defaultdict(list)
-    for entry in history.every(db, team_id):
-        if entry.team_id and entry.action in ("submission", "rollback"):
+    for entry in sorted(history.every(db, team_id), key=lambda entry: entry.time):
+        if entry.team_id and entry.action in _ACTIONS:
             entries[entry.team_id].append(entry)
     versions = bots.made_by(db, team_id) if team_id else list(bots.by_id(db).values())
     hosted = {
@@ -90,9 +121,8 @@ def hand_ins(
         sent = [
             (e, hosted[key]) for e in every if (key := (team, e.version, e.bot.lower())) in hosted
         ]
-        sent.sort(key=lambda pair: pair[0].sent_at or pair[0].at)
         own = [(e, version) for e, version in sent if e.assignment_id == assignment.id]
-        earlier = [(e, version) for e, version in sent if (e.sent_at or e.at) <= due]
+        earlier = [(e, version) for e, version in sent if e.time <= due]
         tried = [e for e in every if e.assignment_id == assignment.id]
         notes = [f"last upload refused: {e.problem}" for e in tried[-1:] if e.refused]
         for entry, version in (own or earlier)[-1:]:
@@ -100,15 +130,12 @@ def hand_ins(
             is_assumed = entry.by_organiser and entry.sent_at == assignment.due != entry.at
             notes += ["in time by its platform, which gives no time"] if own and is_assumed else []
             # The same files sent again are no later than they were.
-            first = min((e.sent_at for e, same in own if same == version), default=entry.at)
-            found[team] = HandIn(
-                version, first if own else entry.sent_at or first, "; ".join(notes), bool(own)
-            )
+            first = next(e.time for e, same in sent if same.label == version.label)
+            found[team] = HandIn(version, first, "; ".join(notes), bool(own))
         if chosen := by_id.get(terms[team].version_id or 0):
-            times = [entry.sent_at for entry, version in own if version == chosen]
-            found[team] = HandIn(
-                chosen, min(times, default=found[team].at), "version chosen in a regrade"
-            )
+            times = (e.time for e, version in (*earlier, *own) if version == chosen)
+            at = min(times, default=found[team].at)
+            found[team] = HandIn(chosen, at, "version chosen in a regrade")
         elif not found[team].version:
             found[team] = HandIn(note="".join(notes))
     return found
@@ -132,10 +159,18 @@ def people(db: Connection, assignment: Assignment) -> list[Enrolment]:
 
 
 def before_teams_change(db: Connection) -> None:
-    """An assignment that is due stays with the teams that it had."""
     for assignment in assignments.every(db):
-        if now() > assignment.due and not assignment.is_released:
-            students.remember(db, people(db, assignment), assignment_id=assignment.id)
+        if not assignment.is_released:
+            remember_teams(db, assignment)
+
+
+def remember_teams(db: Connection, assignment: Assignment) -> None:
+    """One that is due stays with the teams that it had. One that is not follows today's."""
+    if now() > assignment.due:
+        kept = people(db, assignment)
+    else:
+        kept = [p for p in students.enrolled(db, assignment_id=assignment.id) if not p.team]
+    students.remember(db, kept, assignment_id=assignment.id)
 
 
 def has_team(db: Connection, assignment: Assignment, team_id: int) -> bool:

@@ -33,6 +33,8 @@ def plan(
     reach = MAX_MARGIN * scale.top / scale.steepest
     needed = (1.96 / reach) ** 2 / 4 * (_VARIANCE_LEFT if draft.luck else 1)
     if not benchmarks:
+        if len(new) > len(others) and not assignment.is_released:  # Too few to measure them by.
+            new, others = [*new, *others], []
         yield _curve(assignment, draft, new, others, min(_SPARE * needed, MAX_HANDS))
         return
     draft = _with_hands(draft, assignment.hands, min(needed, MAX_HANDS) / len(benchmarks))
@@ -41,8 +43,9 @@ def plan(
     options["shares_deals"] = True
     last = assignment.last_unseen_version_id
     by_age = sorted(new, key=lambda version: version.id)
-    for may_know, group in groupby(by_age, lambda version: last is not None and version.id > last):
-        seed = secrets.token_hex(32) if may_know else assignment.seed
+    # A version that could know the deals gets its own, and the same again in each regrade.
+    for own, group in groupby(by_age, lambda v: "" if last is None or v.id <= last else f"v{v.id}"):
+        seed = own + assignment.seed
         yield replace(draft, pairing="gauntlet", options=options, seed=seed), [*group, *benchmarks]
 
 

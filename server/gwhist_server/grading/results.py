@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy import Connection
 
 from gwhist_server.grading.hand_ins import HandIn, hand_ins, people
-from gwhist_server.model.assignment import Assignment
+from gwhist_server.model.assignment import Assignment, Scale
 from gwhist_server.model.match import Result
 from gwhist_server.model.record import FAULT_WORDS, Outcome
 from gwhist_server.model.text import counted
@@ -40,7 +40,7 @@ class Results:
     def __init__(self, db: Connection, assignment: Assignment) -> None:
         self._benchmarks = [bots.version(db, n) for n in assignment.benchmark_ids]
         self._teams = {p.team.id: p.team for p in people(db, assignment) if p.team}
-        self._hand_ins = hand_ins(db, assignment)
+        self._hand_ins, self._scale = hand_ins(db, assignment), Scale(assignment.scale)
         self.field = {
             team.id: version
             for team in self._teams.values()
@@ -72,10 +72,14 @@ class Results:
 
     def _is_done(self, version: Version) -> bool:
         run, played = self._latest.get(version.id), self._played[version.id]
-        is_lost = any(
-            r.outcome == Outcome.NOT_PLAYED and run and r.tournament_id == run.id for r in played
+        if not (run and run.state == State.FINISHED and played):
+            return False
+        # Where the scale decides the number of hands, all must have played on the same one.
+        if run.options.get("max_cycles") and Scale(run.options["scale"]).shape != self._scale.shape:
+            return False
+        return not any(
+            r.outcome == Outcome.NOT_PLAYED and r.tournament_id == run.id for r in played
         )
-        return bool(run and run.state == State.FINISHED and played and not is_lost)
 
     def by_team(self) -> dict[int, TeamResult]:
         return {team_id: self.of(team_id) for team_id in self._teams}
@@ -144,3 +148,4 @@ def finish_regrades(db: Connection, tournament_id: int) -> None:
         for team_id in due:
             if results and team_id in results.field and not (new := results.of(team_id)).is_pending:
                 freeze(db, assignment, team_id, new)
+                assignments.set_grade(db, assignment.id, None, "", team_id=team_id)

@@ -42,6 +42,11 @@ class Scale:
     def top(self) -> float:
         return self._points[-1][1]
 
+    @property
+    def shape(self) -> list[tuple[float, float]]:
+        """Its points, with each grade as a share of the top one."""
+        return [(score, round(grade / self.top, 9)) for score, grade in self._points]
+
     def grade(self, score: float) -> float:
         for (x0, y0), (x1, y1) in pairwise(self._points):
             if score < x1:

@@ -190,7 +190,7 @@ def terms_words(assignment: pb.Assignment) -> str:
     return f"{late}. Played {play}, on the scale {assignment.scale}."
 
 
-def counts_for_words(answer: pb.SubmitBotResponse) -> str:
+def counts_for_words(answer: pb.SubmitBotResponse | pb.RollBackBotResponse) -> str:
     late = f", {counted(answer.days_late, 'day')} late" if answer.days_late else ""
     return f"It counts for {answer.assignment}{late}." if answer.assignment else ""
 

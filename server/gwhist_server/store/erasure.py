@@ -13,10 +13,12 @@ _REMOVED = "(removed)"
 
 
 def versions_to_erase(db: Connection, team_id: int) -> list[Version]:
-    """Its own, and the organiser's copies of them."""
+    """Its own, and the organiser's copies of them, unless grades depend on one as a benchmark."""
     own = bots.made_by(db, team_id)
     digests = {version.bundle for version in own if version.bundle}
-    return own + [version for version in bots.made_by(db, None) if version.bundle in digests]
+    benchmarks = {n for assignment in assignments.every(db) for n in assignment.benchmark_ids}
+    copies = (version for version in bots.made_by(db, None) if version.bundle in digests)
+    return own + [version for version in copies if version.id not in benchmarks]
 
 
 def erase(db: Connection, team_id: int) -> None:

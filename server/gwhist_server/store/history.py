@@ -30,6 +30,11 @@ class Entry(NamedTuple):
     def refused(self) -> bool:
         return bool(self.problem)
 
+    @property
+    def time(self) -> str:
+        """When it counts as sent."""
+        return self.sent_at or self.at
+
 
 _COLUMNS = tuple(name for name in Entry._fields if name in history.c)
 _ENTRIES = select(*history.c[_COLUMNS], func.coalesce(teams.c.name, "").label("team"))
@@ -44,6 +49,12 @@ def add(db: Connection, entry: Entry, log: str = "") -> None:
     has_log = history.c.team_id == entry.team_id, history.c.log != ""
     db.execute(update(history).where(*has_log).values(log=""))
     insert_row(db, history, log=printable(log), **{key: getattr(entry, key) for key in _COLUMNS})
+
+
+def reassign(db: Connection, entry: Entry) -> None:
+    """Stores its assignment, and the time that goes with that."""
+    row = update(history).filter_by(team_id=entry.team_id, at=entry.at, version=entry.version)
+    db.execute(row.values(assignment_id=entry.assignment_id, sent_at=entry.sent_at))
 
 
 def every(db: Connection, team_id: int | None = None) -> list[Entry]:

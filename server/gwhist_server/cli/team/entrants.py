@@ -28,7 +28,7 @@ from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.model.limits import MB
 from gwhist_server.model.text import counted, listed
 from gwhist_server.rpc.client import Client
-from gwhist_server.rpc.descriptions import outcome_words
+from gwhist_server.rpc.descriptions import counts_for_words, outcome_words
 from gwhist_server.rpc.documents import document, documents, score_of
 
 _Name = Annotated[str, Argument(metavar="NAME", help="One of your team's bots.")]
@@ -127,11 +127,12 @@ def rollback(
 ) -> None:
     """Make an earlier submitted version the current one. `gwhist ratings NAME` lists them."""
     name, version = _name_and_version(name, version)
-    bot = client.RollBackBot(pb.RollBackBotRequest(name=name, version=version)).bot
+    done = client.RollBackBot(pb.RollBackBotRequest(name=name, version=version))
+    bot = done.bot
     if as_json:
-        print_json(document(bot))
+        print_json(document(bot) | {"assignment": done.assignment or None})
     else:
-        print_result(f"{bot.name} is now version {bot.version}.")
+        print_result(f"{bot.name} is now version {bot.version}. {counts_for_words(done)}".rstrip())
 
 
 def withdraw(client: Client, name: _Name) -> None:

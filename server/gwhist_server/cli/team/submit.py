@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -190,8 +191,10 @@ def _submit_one(
 ) -> Document:
     details = pb.SubmitBotRequest(name=hand_in.name, team=hand_in.team, late=hand_in.is_late)
     details.MergeFrom(shared)
+    if hand_in.sender and hand_in.sender.is_late is False:
+        details.sent_at = ""  # Its platform's word that it was in time stands.
     says_if_late = bool(hand_in.sender and hand_in.sender.is_late is not None)
-    details.is_stamped = says_if_late and not shared.sent_at
+    details.is_stamped = says_if_late or bool(hand_in.sent_at)
     response = pb.SubmitBotResponse()
     try:
         if hand_in.sent_at:
@@ -212,4 +215,8 @@ def _submit_one(
     outcome = (
         _document(details.name, response) if dry_run else _report(details.name, response, as_json)
     )
+    if response.problem and hand_in.team and hand_in.earlier and not dry_run:
+        print_note(f"Trying an earlier attempt of {hand_in.who}.")
+        before = replace(hand_in.earlier[0], earlier=hand_in.earlier[1:])
+        return _submit_one(client, before, shared, dry_run, as_json)
     return outcome | {"team": hand_in.team, "late": hand_in.is_late, "files": hand_in.files}
