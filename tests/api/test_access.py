@@ -73,6 +73,7 @@ CALLS = {
         ORGANISER,
         {"name": "one", "due": "2999-01-01 10:00", "against": [{"name": "random"}], "hands": 1},
     ),
+    "RemoveAssignment": (ORGANISER, {"name": "spare"}),
     "ListAssignments": ([WHO, WHO, OK, OK, OK, OK], {}),
     "GetGrades": (STAFF, {"assignment": "one"}),
     "GetFeedback": (STAFF, {"assignment": "one", "team": "owner"}),
@@ -116,6 +117,7 @@ def server(shared):
     server.tokens = ["", "gw_wrong", server.team("other"), server.team("owner"), staff, organiser]
     server.version = server.submit(server.tokens[3], "mine").bot.version
     server.finish(server.begin("mine", "random"))
+    server.organiser.SaveAssignment(pb.SaveAssignmentRequest(name="spare", due="2999-01-01 10:00"))
     return server
 
 

@@ -7,7 +7,7 @@ import pytest
 from gwhist_server.arena import submissions
 from gwhist_server.execution.executor import MatchFailed
 from gwhist_server.execution.local_pool import LocalPool
-from support.arena import FIRST_LEGAL
+from support.arena import FIRST_LEGAL, refusal_of
 from support.assignments import CLASS, LAST_LEGAL, add, enrol, finish, grades, hand_in, hours, run
 
 
@@ -81,6 +81,46 @@ def test_an_upload_that_waited_for_its_trial_is_a_hand_in_whatever_came_since(ap
     monkeypatch.setattr(submissions, "play_trial", overtaken)
     answer = api.submit(ann, "red", LAST_LEGAL)
     assert hand_in(api, "Red") == (answer.bot.version, 0) and not api.list_bots().bots
+
+
+def test_a_withdrawn_bot_is_graded_only_if_the_team_has_no_other(api):
+    ann, *_ = enrol(api)
+    add(api), add(api, "two", 9)
+    kept, other = (api.submit(ann, name, FIRST_LEGAL + f"#{name}").bot.version for name in "ab")
+    api.withdraw_bot(by=ann, name="b")
+    assert hand_in(api, "Red") == hand_in(api, "Red", "two") == (kept, 0)
+    api.withdraw_bot(by=ann, name="a")
+    assert hand_in(api, "Red") == (other, 0)
+
+
+def test_a_withdrawal_after_the_due_time_changes_no_hand_in(api):
+    ann, *_ = enrol(api)
+    add(api, due=-1)
+    for name, time in (("a", -3), ("b", -2)):
+        last = api.submit(None, name, FIRST_LEGAL + f"#{name}", team="Red", sent_at=hours(time))
+    api.withdraw_bot(by=ann, name="b")
+    assert hand_in(api, "Red") == (last.bot.version, 0)
+
+
+def test_the_uploads_of_a_removed_assignment_count_for_the_next(api):
+    ann, *_ = enrol(api)
+    add(api, due=2), api.submit(ann, "red"), add(api, "typo")
+    version = api.submit(ann, "red", LAST_LEGAL).bot.version
+    api.extend_deadline(team="Blue", assignment="typo", time=hours(5))
+    api.remove_assignment(name="typo")
+    assert hand_in(api, "Red") == (version, 0) and len(api.list_assignments().assignments) == 1
+    run(api)
+    assert "has results" in refusal_of(api.remove_assignment, name="one").message
+
+
+def test_a_gradebook_keeps_an_excuse_and_names_each_grade_that_it_replaces(api):
+    enrol(api), add(api), api.release_assignment(name="one")
+    text = "name,one\nAnn Lee,EX\nBo Ito,{}\nCy Ray,{}\n"
+    file = [text.format(5, 0).encode()]
+    found = api.get_grades(assignment="one", file_name="book.csv", file=file, into="one")
+    assert found.file.decode() == text.format("0.00", "0.00")
+    (warning,) = found.warnings
+    assert "Bo Ito" in warning and "5 to 0" in warning and "Cy" not in warning
 
 
 def test_a_voided_match_is_played_again(api):

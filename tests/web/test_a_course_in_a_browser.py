@@ -298,8 +298,15 @@ def test_a_restart_is_shown_on_a_live_page_and_signs_nobody_out(page, server, sh
 
 def test_an_assignment_from_its_form_to_a_students_replay(page, server, shared):
     page.on("dialog", lambda question: question.accept())
+    shared.run("assignment", "add", "Tpyo", "--due", "2020-02-01 10:00")
+    sign_in(page, server.token)
+    expect(page.locator(".assignment", has_text="Tpyo")).to_be_visible()
+    expect(page.locator("option", has_text="Tpyo")).to_have_count(0)
+    page.context.clear_cookies()
     sign_in(page, server.boss)
-    page.goto("/organiser")
+    page.goto("/organiser?assignment=Tpyo")
+    click(page, "Remove")
+    expect(page.get_by_role("link", name="Tpyo")).to_have_count(0)
     page.get_by_text("Add an assignment").click()
     page.get_by_label("Title").fill("Two & more")
     page.get_by_label("Due, in UTC").fill("2999-02-01T10:00")

@@ -125,6 +125,11 @@ class ArenaServiceStub:
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsRequest.SerializeToString,
                 response_deserializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsResponse.FromString,
                 _registered_method=True)
+        self.RemoveAssignment = channel.unary_unary(
+                '/gwhist.v1.ArenaService/RemoveAssignment',
+                request_serializer=gwhist_dot_v1_dot_arena__pb2.RemoveAssignmentRequest.SerializeToString,
+                response_deserializer=gwhist_dot_v1_dot_arena__pb2.RemoveAssignmentResponse.FromString,
+                _registered_method=True)
         self.RunAssignment = channel.unary_unary(
                 '/gwhist.v1.ArenaService/RunAssignment',
                 request_serializer=gwhist_dot_v1_dot_arena__pb2.RunAssignmentRequest.SerializeToString,
@@ -440,6 +445,13 @@ class ArenaServiceServicer:
 
     def ListAssignments(self, request, context):
         """Team or staff. By due time, each with the hand-ins that the caller may see.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveAssignment(self, request, context):
+        """Organiser. Only one with no result or grade. Its uploads count as if it had never been.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -799,6 +811,11 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.ListAssignments,
                     request_deserializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsRequest.FromString,
                     response_serializer=gwhist_dot_v1_dot_arena__pb2.ListAssignmentsResponse.SerializeToString,
+            ),
+            'RemoveAssignment': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveAssignment,
+                    request_deserializer=gwhist_dot_v1_dot_arena__pb2.RemoveAssignmentRequest.FromString,
+                    response_serializer=gwhist_dot_v1_dot_arena__pb2.RemoveAssignmentResponse.SerializeToString,
             ),
             'RunAssignment': grpc.unary_unary_rpc_method_handler(
                     servicer.RunAssignment,
@@ -1473,6 +1490,33 @@ class ArenaService:
             '/gwhist.v1.ArenaService/ListAssignments',
             gwhist_dot_v1_dot_arena__pb2.ListAssignmentsRequest.SerializeToString,
             gwhist_dot_v1_dot_arena__pb2.ListAssignmentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveAssignment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gwhist.v1.ArenaService/RemoveAssignment',
+            gwhist_dot_v1_dot_arena__pb2.RemoveAssignmentRequest.SerializeToString,
+            gwhist_dot_v1_dot_arena__pb2.RemoveAssignmentResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -69,6 +69,8 @@ class ArenaServiceStub:
     """Organiser. Adds an assignment, or changes one that is not released."""
     ListAssignments: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListAssignmentsRequest, _arena_pb2.ListAssignmentsResponse]
     """Team or staff. By due time, each with the hand-ins that the caller may see."""
+    RemoveAssignment: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RemoveAssignmentRequest, _arena_pb2.RemoveAssignmentResponse]
+    """Organiser. Only one with no result or grade. Its uploads count as if it had never been."""
     RunAssignment: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RunAssignmentRequest, _arena_pb2.RunAssignmentResponse]
     """Organiser. Plays the hand-ins that have no result yet, in hidden tournaments."""
     ReleaseAssignment: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ReleaseAssignmentRequest, _arena_pb2.ReleaseAssignmentResponse]
@@ -301,6 +303,14 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _arena_pb2.ListAssignmentsResponse:
         """Team or staff. By due time, each with the hand-ins that the caller may see."""
+
+    @_abc_1.abstractmethod
+    def RemoveAssignment(
+        self,
+        request: _arena_pb2.RemoveAssignmentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _arena_pb2.RemoveAssignmentResponse:
+        """Organiser. Only one with no result or grade. Its uploads count as if it had never been."""
 
     @_abc_1.abstractmethod
     def RunAssignment(

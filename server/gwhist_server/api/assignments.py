@@ -18,6 +18,7 @@ from gwhist_server.grading.hand_ins import (
     people,
     reassign_uploads,
     remember_teams,
+    with_assignment,
 )
 from gwhist_server.grading.plan import plan
 from gwhist_server.grading.results import Results, freeze
@@ -29,7 +30,15 @@ from gwhist_server.model.times import parse_time, stored_time
 from gwhist_server.model.tournament import State, Tournament
 from gwhist_server.model.version import Source, Version
 from gwhist_server.pairing import pairing_of
-from gwhist_server.store import assignments, bots, corrections, students, teams, tournaments
+from gwhist_server.store import (
+    assignments,
+    bots,
+    corrections,
+    history,
+    students,
+    teams,
+    tournaments,
+)
 
 _MAX_NAME_CHARACTERS, _MAX_BENCHMARKS, _MAX_ASSIGNMENTS = 80, 20, 200
 
@@ -90,6 +99,26 @@ def _changed(db: Connection, old: Assignment, request: pb.SaveAssignmentRequest)
         raise BadInput("needs a late period", "give {late_until} too", field="late_penalty")
     # Twice, because it is stored rounded.
     return replace(new, scale=str(Scale(str(Scale(new.scale)))))
+
+
+@rpc(Role.ORGANISER)
+def remove_assignment(
+    arena: Arena, caller: Caller, request: pb.RemoveAssignmentRequest
+) -> pb.RemoveAssignmentResponse:
+    with arena.database.write() as db:
+        old = assignment_named(db, request.name)
+        if (
+            old.is_released
+            or tournaments.of_assignment(db, old.id)
+            or assignments.grades_set(db, old.id)
+        ):
+            raise ArenaError(f"{old.name} has results or grades, so it cannot be removed")
+        sent = [e for e in history.every(db) if e.assignment_id == old.id and e.version]
+        assignments.remove(db, old.id)
+        for entry in sent:
+            history.reassign(db, with_assignment(db, entry._replace(assignment_id=None)))
+        corrections.add(db, log_entry(caller, request.reason, "remove", subject=old.name))
+    return pb.RemoveAssignmentResponse()
 
 
 def _pack(db: Connection, assignment: Assignment) -> pb.Assignment:

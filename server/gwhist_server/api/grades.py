@@ -1,7 +1,8 @@
 """Reading grades and feedback, and setting a grade by hand."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
 
 from sqlalchemy import Connection
 
@@ -40,17 +41,22 @@ def _readable(db: Connection, caller: Caller, assignment: Assignment) -> dict[En
     return grades(db, assignment, whose)
 
 
-def _unsettled(db: Connection, assignment: Assignment) -> list[str]:
-    """The teams that have handed in since the release, or still may by an extension."""
-    results, sent, found = team_results(db, assignment), hand_ins(db, assignment), []
+def _unsettled(db: Connection, assignment: Assignment) -> Iterator[str]:
+    """Warnings of released grades that may not be the last."""
+    results, sent = team_results(db, assignment), hand_ins(db, assignment)
+    found = defaultdict(list)
     for team_id, terms in assignments.terms(db, assignment.id).items():
         team, version = teams.get(db, team_id), sent[team_id].version
         is_new = (
             sent[team_id].is_sent_for_it and version and version.id != results[team_id].version_id
         )
-        if (is_new or terms.extension > now()) and not team.disqualified:
-            found.append(team.name)
-    return found
+        if terms.is_regrading:
+            found["the regrade of {} is not played yet"].append(team.name)
+        elif is_new and not team.disqualified:
+            found["new hand-ins have come, and need a regrade: {}"].append(team.name)
+        elif terms.extension > now():
+            found["these may still hand in, which would need a regrade: {}"].append(team.name)
+    return (text.format(listed(names)) for text, names in found.items())
 
 
 @rpc(_READERS)
@@ -64,16 +70,13 @@ async def get_grades(
 def _grades(arena: Arena, caller: Caller, request: pb.GetGradesRequest) -> pb.GetGradesResponse:
     with arena.database.read() as db:
         found = _readable(db, caller, assignment := assignment_named(db, request.assignment))
-        terms = assignments.terms(db, assignment.id)
-        regrading = listed([teams.get(db, n).name for n in terms if terms[n].is_regrading])
         is_frozen = caller.reads_all and assignment.is_released
-        unsettled = listed(_unsettled(db, assignment)) if is_frozen else ""
-    response, top = pb.GetGradesResponse(grades=found.values()), Scale(assignment.scale).top
+        unsettled = _unsettled(db, assignment) if is_frozen else ()
+    response = pb.GetGradesResponse(grades=found.values(), warnings=unsettled)
+    top = Scale(assignment.scale).top
     pending = listed(sorted({row.team for row in found.values() if not row.HasField("grade")}))
     unsure = listed(sorted({row.team for row in found.values() if row.margin > MAX_MARGIN * top}))
     doubts = {
-        f"new hand-ins have come, or still may, and need a regrade: {unsettled}": unsettled,
-        f"the regrade of {regrading} is not played yet": regrading,
         "these grades are not released, and can still change": not assignment.is_released,
         f"these teams are not played yet: {pending}": pending,
         f"the margin is over {MAX_MARGIN:.0%} of the top grade for {unsure}": unsure,

@@ -50,8 +50,9 @@ _COMMANDS = {
         "staff_list staff_remove student_drop student_rotate",
         "organiser.corrections": "team_disqualify team_reinstate",
         "organiser.course": "team_import marks copies",
-        "organiser.assignments": "assignment_add assignment_change assignment_list assignment_show "
-        "assignment_run assignment_release assignment_regrade assignment_grade",
+        "organiser.assignments": "assignment_add assignment_change assignment_remove "
+        "assignment_list assignment_show assignment_run assignment_release assignment_regrade "
+        "assignment_grade",
         "organiser.backup": "backup restore",
     },
 }

@@ -12,6 +12,8 @@ from gwhist_server.model.errors import BadInput
 from gwhist_server.model.text import listed, quoted
 from gwhist_server.store.students import Enrolment
 
+_EXCUSED = "ex", "excused"
+
 
 def filled(
     data: bytes, roster: Roster, into: str, grades: Mapping[Enrolment, pb.Grade], top: float
@@ -19,13 +21,21 @@ def filled(
     """The file, and warnings."""
     column = _column(roster, into)
     found, warnings = match_rows(roster, list(grades), "grade", lambda person: grades[person].grade)
-    cells = {
-        row: grades[person].grade
-        for row, person in enumerate(found, roster.header_row + 1)
-        if not isinstance(person, str)
-    }
+    cells, changed = {}, []
+    for number, (row, person) in enumerate(zip(roster.rows, found, strict=True)):
+        if isinstance(person, str) or (old := row.cells[column]).casefold() in _EXCUSED:
+            continue
+        grade = cells[roster.header_row + 1 + number] = grades[person].grade
+        if old.strip("-") and _number(old) != round(grade, 2):
+            changed.append(f"{person.member or grades[person].team} ({old} to {grade:g})")
+    if changed:
+        warnings.append(f"these had other grades in that column: {listed(changed, 200)}")
     warnings += _warnings(roster, column, top)
     return with_cells(data, roster.sheet, column, cells), warnings
+
+
+def _number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?", text) else None
 
 
 def _column(roster: Roster, into: str) -> int:
@@ -52,7 +62,7 @@ def _warnings(roster: Roster, column: int, top: float) -> Iterator[str]:
     beside = "".join(roster.headings[column + 1 : column + 2])
     tops += [row.cells[column + 1] for row in students[:1] if re.search("(?i)m.x|best", beside)]
     for text in tops:
-        if re.fullmatch(r"\d{1,9}([.,]\d+)?", text) and float(text.replace(",", ".")) != top:
+        if _number(text) not in (None, top):
             yield f"the column is out of {text}, but the assignment's scale goes to {top:g}"
     keys = [n for n, role in enumerate(roster.roles) if role in (Role.ID, Role.EMAIL, Role.LOGIN)]
     gaps = [quoted(roster.headings[n]) for n in keys if not all(row.cells[n] for row in students)]

@@ -107,7 +107,7 @@ def hand_ins(
     """By team: of all, or only of that one."""
     terms, entries = assignments.terms(db, assignment.id, team_id), defaultdict(list)
     for entry in sorted(history.every(db, team_id), key=lambda entry: entry.time):
-        if entry.team_id and entry.action in _ACTIONS:
+        if entry.team_id:
             entries[entry.team_id].append(entry)
     versions = bots.made_by(db, team_id) if team_id else list(bots.by_id(db).values())
     hosted = {
@@ -119,19 +119,28 @@ def hand_ins(
     for team, every in entries.items():
         due = assignment.extended(terms[team].extension).due
         sent = [
-            (e, hosted[key]) for e in every if (key := (team, e.version, e.bot.lower())) in hosted
+            (e, hosted[key])
+            for e in every
+            if e.action in _ACTIONS and (key := (team, e.version, e.bot.lower())) in hosted
         ]
         own = [(e, version) for e, version in sent if e.assignment_id == assignment.id]
         earlier = [(e, version) for e, version in sent if e.time <= due]
         tried = [e for e in every if e.assignment_id == assignment.id]
         notes = [f"last upload refused: {e.problem}" for e in tried[-1:] if e.refused]
-        for entry, version in (own or earlier)[-1:]:
-            notes += [] if own else ["nothing was sent for it, so an earlier upload counts"]
+        in_time = (e for e in every if e.time <= due or e.assignment_id == assignment.id)
+        is_withdrawn = {e.bot.lower(): e.action == "withdrawal" for e in in_time if e.version}
+        standing = [pair for pair in (*earlier, *own) if not is_withdrawn[pair[0].bot.lower()]]
+        for entry, version in (standing or own or earlier)[-1:]:
+            is_own = entry.assignment_id == assignment.id
+            notes += [] if is_own else ["an earlier upload counts, for want of one sent for it"]
+            notes += [] if standing else ["it is withdrawn, but the team has no other"]
             is_assumed = entry.by_organiser and entry.sent_at == assignment.due != entry.at
-            notes += ["in time by its platform, which gives no time"] if own and is_assumed else []
+            notes += (
+                ["in time by its platform, which gives no time"] if is_own and is_assumed else []
+            )
             # The same files sent again are no later than they were.
             first = next(e.time for e, same in sent if same.label == version.label)
-            found[team] = HandIn(version, first, "; ".join(notes), bool(own))
+            found[team] = HandIn(version, first, "; ".join(notes), is_own)
         if chosen := by_id.get(terms[team].version_id or 0):
             times = (e.time for e, version in (*earlier, *own) if version == chosen)
             at = min(times, default=found[team].at)

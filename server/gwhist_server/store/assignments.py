@@ -9,7 +9,14 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from gwhist_server.model.assignment import Assignment
 from gwhist_server.store.database import insert_row, rows_as, update_row
-from gwhist_server.store.schema import assignment_teams, assignments, set_grades, versions
+from gwhist_server.store.schema import (
+    assignment_teams,
+    assignments,
+    enrolments,
+    history,
+    set_grades,
+    versions,
+)
 
 
 class Terms(NamedTuple):
@@ -48,6 +55,13 @@ def save(db: Connection, assignment: Assignment) -> Assignment:
     if row.pop("id"):
         update_row(db, assignments, assignment.id, **row)
     return replace(assignment, id=assignment.id or insert_row(db, assignments, **row))
+
+
+def remove(db: Connection, assignment_id: int) -> None:
+    db.execute(update(history).filter_by(assignment_id=assignment_id).values(assignment_id=None))
+    for table in (assignment_teams, enrolments):
+        db.execute(delete(table).filter_by(assignment_id=assignment_id))
+    db.execute(delete(assignments).filter_by(id=assignment_id))
 
 
 def release(db: Connection, assignment: Assignment) -> None:

@@ -54,6 +54,8 @@ class _Terms:
             print_json(document(saved))
         else:
             print_result(f"{saved.name} is due at {utc(saved.due)} UTC. {terms_words(saved)}")
+        if self.due and saved.due < now():
+            print_note("Warning: that time has passed.")
 
 
 def assignment_add(
@@ -75,6 +77,12 @@ def assignment_change(
     terms.save(
         client, pb.SaveAssignmentRequest(name=name, is_change=True, reason=why.pack()), as_json
     )
+
+
+def assignment_remove(client: Client, why: options.Why, name: options.Name) -> None:
+    """Remove one that has not been run. Its uploads count as if it had never been."""
+    client.RemoveAssignment(pb.RemoveAssignmentRequest(name=name, reason=why.pack()))
+    print_result(f"Removed {name}.")
 
 
 def assignment_list(client: Client, as_json: options.Json = False) -> None:

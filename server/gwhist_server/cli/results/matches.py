@@ -32,9 +32,8 @@ def matches(
     """List finished matches, newest first."""
     found = client.matches(bot=bot, tournament=tournament, limit=limit)
     headings = ">Match", ">Bot", "Score", "Bot", "In", ""
-    print_list(
-        found, as_json, headings, _row, "No matches yet: play some with `gwhist tournament`."
-    )
+    hint = "No matches yet: play some with `gwhist tournament`."
+    print_list(found, as_json, headings, _row, hint if client.is_private else "No matches to list.")
 
 
 def _row(match: pb.Match) -> list[str]:

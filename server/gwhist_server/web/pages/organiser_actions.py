@@ -154,6 +154,11 @@ def _save_assignment(client: Client, typed: Typed) -> str:
     return f"{client.SaveAssignment(request).assignment.name} is saved."
 
 
+def _remove_assignment(client: Client, typed: Typed) -> str:
+    client.RemoveAssignment(pb.RemoveAssignmentRequest(name=typed["title"]))
+    return f"{typed['title']} is removed."
+
+
 def _run(client: Client, typed: Typed) -> str:
     runs = client.RunAssignment(pb.RunAssignmentRequest(name=typed["assignment"])).runs
     return " ".join(map(estimate_words, runs)) or "There is nothing to play."
@@ -191,6 +196,7 @@ def _set_grade(client: Client, typed: Typed) -> str:
 
 ACTIONS: dict[str, Callable[[Client, Typed], str]] = {
     "save-assignment": _save_assignment,
+    "remove-assignment": _remove_assignment,
     "run": _run,
     "release": _release,
     "regrade": _regrade,

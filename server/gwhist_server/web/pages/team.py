@@ -19,6 +19,7 @@ from gwhist_server.model.errors import ArenaError, Forbidden, Unauthenticated, U
 from gwhist_server.model.format import MAX_PRACTICE_HANDS
 from gwhist_server.model.limits import MAX_UPLOAD_S, check_submissions_at_once
 from gwhist_server.model.names import slug
+from gwhist_server.model.times import now
 from gwhist_server.rpc.client import Client
 from gwhist_server.web.context import Context, Field, Posted, RequestContext, describe_error
 from gwhist_server.web.middleware import ARENA_STOPPED, UPLOAD_PATH
@@ -52,6 +53,9 @@ def _team_page(context: RequestContext, status: int = 200, **outcome: Any) -> Re
         me=me,
         own=own,
         assignments=assignments,
+        still_open=[
+            a.name for a in assignments if not a.released and max(a.due, a.late_until) >= now()
+        ],
         grades={asked.assignment: client.GetGrades(iter([asked])).grades for asked in released},
         opponents=dict.fromkeys([*BUILT_INS, *(bot.name for bot in entrants.bots)]),
         latest=_latest_matches(client, [entry.bot for entry in own.bots]),
