@@ -20,6 +20,9 @@ def test_an_assignment_that_is_not_due_follows_todays_teams(api):
     assert grades(api)["Bo Ito"].team == "Blue"
     change(api, due=hours(9))
     assert grades(api)["Bo Ito"].team == "Red"
+    change(api, due=hours(-1))
+    assert grades(api)["Bo Ito"].team == "Blue"
+    change(api, due=hours(9))
     api.import_roster(
         file_name="a.csv", file=[CLASS.rpartition("\n")[0].encode()], drop_missing=True
     )
@@ -41,6 +44,42 @@ def test_more_time_given_afterwards_takes_in_the_upload_that_just_missed(api, ha
     else:
         api.extend_deadline(team="Red", assignment="one", time=hours(1))
     assert hand_in(api, "Red") == (final, 0)
+    if has_next:
+        assert hand_in(api, "Red", "two") == (final, 0)
+    change(api, due=hours(-1)), api.extend_deadline(team="Red", assignment="one")
+    assert hand_in(api, "Red") == (draft, 0)
+
+
+def test_more_time_takes_in_nothing_that_was_sent_for_another_by_name(api):
+    ann, *_ = enrol(api)
+    add(api, due=-1), add(api, "two", 100)
+    own = api.submit(None, "red", team="Red", sent_at=hours(-5)).bot.version
+    api.submit(ann, "red", LAST_LEGAL, assignment="two")
+    change(api, due=hours(1))
+    assert hand_in(api, "Red") == (own, 0)
+
+
+def test_an_upload_after_an_early_release_is_no_hand_in(api):
+    ann, *_ = enrol(api)
+    add(api)
+    own = api.submit(ann, "red").bot.version
+    run(api), api.release_assignment(name="one"), api.submit(ann, "red", LAST_LEGAL)
+    assert hand_in(api, "Red") == (own, 0)
+
+
+def test_a_download_that_is_entered_again_undoes_nothing(api):
+    ann, *_ = enrol(api)
+    add(api, due=-1)
+
+    def enter():
+        return api.submit(None, "red", team="Red", assignment="one", is_stamped=True).bot.version
+
+    first = enter()
+    api.extend_deadline(team="Red", assignment="one", time=hours(5))
+    second = api.submit(ann, "red", LAST_LEGAL).bot.version
+    assert enter() and hand_in(api, "Red") == (second, 0)
+    finish(api, api.regrade_team(assignment="one", team="Red", version=first))
+    assert enter() and hand_in(api, "Red") == (first, 0)
 
 
 def test_a_late_period_added_afterwards_takes_in_a_first_upload(api):
@@ -113,6 +152,14 @@ def test_the_uploads_of_a_removed_assignment_count_for_the_next(api):
     assert "has results" in refusal_of(api.remove_assignment, name="one").message
 
 
+def test_a_late_hand_in_counts_for_an_assignment_that_is_added_again(api):
+    ann, *_ = enrol(api)
+    add(api, "onw", -1, late_until=hours(9)), add(api, "two", 100)
+    version = api.submit(ann, "red").bot.version
+    api.remove_assignment(name="onw"), add(api, "one", -1, late_until=hours(9))
+    assert hand_in(api, "Red") == (version, 1)
+
+
 def test_a_gradebook_keeps_an_excuse_and_names_each_grade_that_it_replaces(api):
     enrol(api), add(api), api.release_assignment(name="one")
     text = "name,one\nAnn Lee,EX\nBo Ito,{}\nCy Ray,{}\n"
@@ -178,7 +225,10 @@ def test_a_released_grade_stands_until_its_regrade_is_played(api, monkeypatch):
 
 
 def import_download(here, files, *terms, options=(), status=0):
-    here.write("class.csv", "name,id,login,team\nAnn Lee,11,alee,Red\nBo Ito,12,bito,Blue")
+    here.write(
+        "class.csv",
+        "name,id,login,team\nAnn Lee,11,alee,Red\nBo Ito,12,bito,Blue\nCy Ray,13,cray,Red",
+    )
     here.run("team", "import", "class.csv")
     here.run("assignment", "add", "one", "--due", "2020-12-01 23:59", *terms)
     here.run("assignment", "add", "two", "--due", "2999-12-01 23:59")
@@ -190,7 +240,8 @@ def import_download(here, files, *terms, options=(), status=0):
 
 def test_an_attempt_that_came_too_late_leaves_the_one_before_it(here):
     files = {
-        "HW_alee_attempt_2020-12-01-20-00-00_bot.py": FIRST_LEGAL,
+        "HW_cray_attempt_2020-12-01-20-00-00_bot.py": FIRST_LEGAL,
+        "HW_cray_attempt_2020-12-02-00-03-00_bot.py": LAST_LEGAL,
         "HW_alee_attempt_2020-12-02-00-02-00_bot.py": LAST_LEGAL,
         "HW_bito_attempt_2020-12-02-00-02-00_bot.py": LAST_LEGAL,
     }

@@ -12,14 +12,8 @@ from gwhist_server.arena import field, lookup
 from gwhist_server.arena.access import Caller, Role
 from gwhist_server.arena.core import Arena
 from gwhist_server.arena.schedule import schedule_each
-from gwhist_server.grading.hand_ins import (
-    assignment_named,
-    hand_ins,
-    people,
-    reassign_uploads,
-    remember_teams,
-    with_assignment,
-)
+from gwhist_server.grading.hand_ins import assignment_named, hand_ins
+from gwhist_server.grading.people import people
 from gwhist_server.grading.plan import plan
 from gwhist_server.grading.results import Results, freeze
 from gwhist_server.model.assignment import Assignment, Scale
@@ -34,7 +28,6 @@ from gwhist_server.store import (
     assignments,
     bots,
     corrections,
-    history,
     students,
     teams,
     tournaments,
@@ -55,13 +48,9 @@ def save_assignment(
         is_other_play = (new.benchmark_ids, new.hands) != (old.benchmark_ids, old.hands)
         if is_other_play and tournaments.of_assignment(db, old.id):
             raise ArenaError(f"{old.name} has been run, so its benchmarks and hands stand")
-        new = assignments.save(db, new)
         if request.is_change:
             corrections.add(db, log_entry(caller, request.reason, "change", subject=old.name))
-            remember_teams(db, new)
-            if new.due > old.due or new.late_until > old.late_until:
-                reassign_uploads(db, old)
-        return pb.SaveAssignmentResponse(assignment=_pack(db, new))
+        return pb.SaveAssignmentResponse(assignment=_pack(db, assignments.save(db, new)))
 
 
 def _new(db: Connection, written: str) -> Assignment:
@@ -113,10 +102,7 @@ def remove_assignment(
             or assignments.grades_set(db, old.id)
         ):
             raise ArenaError(f"{old.name} has results or grades, so it cannot be removed")
-        sent = [e for e in history.every(db) if e.assignment_id == old.id and e.version]
         assignments.remove(db, old.id)
-        for entry in sent:
-            history.reassign(db, with_assignment(db, entry._replace(assignment_id=None)))
         corrections.add(db, log_entry(caller, request.reason, "remove", subject=old.name))
     return pb.RemoveAssignmentResponse()
 
@@ -144,7 +130,7 @@ def list_assignments(
             found = hand_ins(db, assignment, own_id) if shown else {}
             for team in shown:
                 its = assignment.extended(terms[team.id].extension)
-                version, at, note, _ = found[team.id]
+                version, at, note = found[team.id]
                 row = packed.hand_ins.add(team=team.name, due=its.due, note=note)
                 if version:
                     row.bot, row.version = version.name, version.label

@@ -15,7 +15,8 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.course.roster import read_roster
 from gwhist_server.grading import feedback, gradebook
 from gwhist_server.grading.grades import grades
-from gwhist_server.grading.hand_ins import assignment_named, hand_ins, people
+from gwhist_server.grading.hand_ins import assignment_named, hand_ins
+from gwhist_server.grading.people import people
 from gwhist_server.grading.results import team_results
 from gwhist_server.model.assignment import MAX_MARGIN, Assignment, Scale
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
@@ -47,12 +48,9 @@ def _unsettled(db: Connection, assignment: Assignment) -> Iterator[str]:
     found = defaultdict(list)
     for team_id, terms in assignments.terms(db, assignment.id).items():
         team, version = teams.get(db, team_id), sent[team_id].version
-        is_new = (
-            sent[team_id].is_sent_for_it and version and version.id != results[team_id].version_id
-        )
         if terms.is_regrading:
             found["the regrade of {} is not played yet"].append(team.name)
-        elif is_new and not team.disqualified:
+        elif version and version.id != results[team_id].version_id and not team.disqualified:
             found["new hand-ins have come, and need a regrade: {}"].append(team.name)
         elif terms.extension > now():
             found["these may still hand in, which would need a regrade: {}"].append(team.name)

@@ -15,7 +15,7 @@ from gwhist_server.arena.core import Arena
 from gwhist_server.course.import_report import import_notes, rows_with_tokens
 from gwhist_server.course.roster import read_roster
 from gwhist_server.files.csv_writer import csv_text
-from gwhist_server.grading.hand_ins import before_teams_change
+from gwhist_server.grading.people import before_teams_change
 from gwhist_server.model.errors import BadInput
 from gwhist_server.model.limits import MAX_ROSTER_ROWS
 from gwhist_server.model.member import Directory, Member, unique_names

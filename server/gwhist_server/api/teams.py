@@ -11,12 +11,8 @@ from gwhist_server.api.use_case import log_entry, message_from, rpc
 from gwhist_server.arena import lookup
 from gwhist_server.arena.access import Caller, Role, new_token, token_hash
 from gwhist_server.arena.core import Arena
-from gwhist_server.grading.hand_ins import (
-    assignment_named,
-    before_teams_change,
-    has_team,
-    reassign_uploads,
-)
+from gwhist_server.grading.hand_ins import assignment_named
+from gwhist_server.grading.people import before_teams_change, has_team
 from gwhist_server.model.errors import ArenaError, BadInput, Forbidden, NotFound
 from gwhist_server.model.names import SimilarNames, check_team_name
 from gwhist_server.model.text import quoted
@@ -112,10 +108,7 @@ def extend_deadline(
             if not has_team(db, assignment, team.id):
                 raise ArenaError(f"{assignment.name} was due before team {team.name} was formed")
             common, subject = assignment.due, f"{assignment.name}: {subject}"
-            before = assignments.terms(db, assignment.id, team.id)[team.id].extension
             assignments.set_terms(db, assignment.id, team.id, extension=extension)
-            if extension > before:
-                reassign_uploads(db, assignment.extended(before), team.id)
         else:
             deadline = arena.settings.deadline_with("")
             common = stored_time(deadline) if deadline else ""

@@ -70,10 +70,14 @@ def note_done(
     db: Connection, caller: Caller, entry: Entry, version: Version, log: str = ""
 ) -> None:
     bot = bots.get(db, version.bot_id)
-    history.add(db, entry._replace(bot=bot.name, team_id=bot.team_id, version=version.label), log)
+    entry = entry._replace(bot=bot.name, team_id=bot.team_id, version=version.label)
+    # A new hand-in takes over from one chosen in a regrade. A download entered again is not new.
+    if entry.assignment_id and bot.team_id:
+        known = ((e.version, e.sent_at) for e in history.every(db, bot.team_id))
+        if not entry.by_organiser or (entry.version, entry.sent_at) not in known:
+            assignments.set_terms(db, entry.assignment_id, bot.team_id, version_id=None)
+    history.add(db, entry, log)
     bots.change(db, bot.id, changed_at=max(caller.called_at, min(bot.changed_at, time.time())))
-    if entry.assignment_id and version.team_id:  # It takes over from one chosen in a regrade.
-        assignments.set_terms(db, entry.assignment_id, version.team_id, version_id=None)
 
 
 def note_refused(

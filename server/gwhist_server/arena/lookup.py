@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from gwhist_server.arena.access import Caller
-from gwhist_server.grading.hand_ins import team_of
+from gwhist_server.grading.people import team_of
 from gwhist_server.model.errors import BadInput, Forbidden, NotFound
 from gwhist_server.model.match import Result
 from gwhist_server.model.member import Directory, Member

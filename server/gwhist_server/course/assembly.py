@@ -54,6 +54,7 @@ def pack_hand_ins(
             continue
         for other in others:
             repeats.add(other)
+            first.earlier = sorted(first.earlier + other.earlier, key=lambda a: a.sent_at)[::-1]
             skipped |= dict.fromkeys(other.files, f"the same as the hand-in of {first.who}")
     return sorted({*download.hand_ins} - repeats, key=lambda hand_in: hand_in.files), skipped
 

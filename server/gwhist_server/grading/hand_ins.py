@@ -1,27 +1,30 @@
 """Which assignment an upload counts for, and which upload a team is graded on."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from gwhist_server.grading.people import has_team
 from gwhist_server.model.assignment import Assignment
 from gwhist_server.model.errors import ArenaError, BadInput, NotFound
 from gwhist_server.model.text import listed, quoted
-from gwhist_server.model.times import now, utc
+from gwhist_server.model.times import utc
 from gwhist_server.model.version import Source, Version
-from gwhist_server.store import assignments, bots, history, students
+from gwhist_server.store import assignments, bots, history
 from gwhist_server.store.history import Entry
-from gwhist_server.store.students import Enrolment
-
-_ACTIONS = "submission", "rollback"
 
 
 class HandIn(NamedTuple):
     version: Version | None = None
     at: str = ""
     note: str = ""
-    is_sent_for_it: bool = False
+
+
+class _Upload(NamedTuple):
+    entry: Entry
+    version: Version
 
 
 def assignment_named(db: Connection, name: str) -> Assignment:
@@ -47,7 +50,7 @@ def with_assignment(
     ):
         if len(own := past) > 1:
             raise BadInput("several assignments are past due", "say which with {for_assignment}")
-        time = time if entry.late or entry.sent_at else min(time, own[0][1].due)
+        time = time if entry.late or entry.sent_at else min(time, own[0][0].due)
     is_chosen = bool(name) or (is_stamped and len(own) == 1)
     sent = {e.assignment_id for e in history.every(db, team_id) if e.version}
     for common, its in sorted(own, key=lambda pair: pair[1].due):
@@ -63,7 +66,11 @@ def with_assignment(
         if (is_open and has_team(db, common, team_id)) or (is_chosen and entry.refused):
             late = entry.late or is_late
             return entry._replace(
-                assignment_id=its.id, assignment=its.name, sent_at=time, late=late
+                assignment_id=its.id,
+                assignment=its.name,
+                sent_at=time,
+                late=late,
+                is_named=is_chosen,
             )
         if is_chosen:
             end = utc(max(its.due, its.late_until))
@@ -74,22 +81,6 @@ def with_assignment(
                 remedy = "say when it came with {sent_at}, or give an extension"
             raise ArenaError(f"{its.name} {why}", remedy)
     return entry
-
-
-def reassign_uploads(db: Connection, old: Assignment, team_id: int | None = None) -> None:
-    """After `old` was given more time, uploads count for it as if that had been known.
-
-    One that was late for another assignment, or is part of a release, stays there.
-    """
-    others = {other.id: other for other in assignments.every(db)}
-    for entry in history.every(db, team_id):
-        other = others.get(entry.assignment_id or 0)
-        if other and (other.id == old.id or other.is_released or entry.time > other.due):
-            continue
-        if entry.action in _ACTIONS and entry.version and entry.time > old.due:
-            moved = with_assignment(db, entry)
-            if moved.assignment_id == old.id:
-                history.reassign(db, moved)
 
 
 def days_late(db: Connection, entry: Entry, version: Version) -> int:
@@ -106,7 +97,7 @@ def hand_ins(
 ) -> defaultdict[int, HandIn]:
     """By team: of all, or only of that one."""
     terms, entries = assignments.terms(db, assignment.id, team_id), defaultdict(list)
-    for entry in sorted(history.every(db, team_id), key=lambda entry: entry.time):
+    for entry in history.every(db, team_id):
         if entry.team_id:
             entries[entry.team_id].append(entry)
     versions = bots.made_by(db, team_id) if team_id else list(bots.by_id(db).values())
@@ -115,85 +106,76 @@ def hand_ins(
         for v in versions
         if v.source == Source.SUBMITTED
     }
+    dues: dict[int | None, str] = {other.id: other.due for other in assignments.every(db)}
     by_id, found = {version.id: version for version in versions}, defaultdict[int, HandIn](HandIn)
     for team, every in entries.items():
-        due = assignment.extended(terms[team].extension).due
+        its = assignment.extended(terms[team].extension)
         sent = [
-            (e, hosted[key])
-            for e in every
-            if e.action in _ACTIONS and (key := (team, e.version, e.bot.lower())) in hosted
+            _Upload(e, hosted[key])
+            for e in sorted(every, key=lambda entry: entry.time)
+            if e.action != "withdrawal" and (key := (team, e.version, e.bot.lower())) in hosted
         ]
-        own = [(e, version) for e, version in sent if e.assignment_id == assignment.id]
-        earlier = [(e, version) for e, version in sent if e.time <= due]
-        tried = [e for e in every if e.assignment_id == assignment.id]
-        notes = [f"last upload refused: {e.problem}" for e in tried[-1:] if e.refused]
-        in_time = (e for e in every if e.time <= due or e.assignment_id == assignment.id)
-        is_withdrawn = {e.bot.lower(): e.action == "withdrawal" for e in in_time if e.version}
-        standing = [pair for pair in (*earlier, *own) if not is_withdrawn[pair[0].bot.lower()]]
-        for entry, version in (standing or own or earlier)[-1:]:
-            is_own = entry.assignment_id == assignment.id
-            notes += [] if is_own else ["an earlier upload counts, for want of one sent for it"]
-            notes += [] if standing else ["it is withdrawn, but the team has no other"]
-            is_assumed = entry.by_organiser and entry.sent_at == assignment.due != entry.at
-            notes += (
-                ["in time by its platform, which gives no time"] if is_own and is_assumed else []
-            )
-            # The same files sent again are no later than they were.
-            first = next(e.time for e, same in sent if same.label == version.label)
-            found[team] = HandIn(version, first, "; ".join(notes), is_own)
+        candidates = _candidates(assignment, its, sent, dues)
+        found[team] = _hand_in(assignment, its, every, candidates)
         if chosen := by_id.get(terms[team].version_id or 0):
-            times = (e.time for e, version in (*earlier, *own) if version == chosen)
+            times = (entry.time for entry, version in candidates if version == chosen)
             at = min(times, default=found[team].at)
             found[team] = HandIn(chosen, at, "version chosen in a regrade")
-        elif not found[team].version:
-            found[team] = HandIn(note="".join(notes))
     return found
 
 
-def people(db: Connection, assignment: Assignment) -> list[Enrolment]:
-    """Who gets its grades: those remembered for it, and until the release any newcomers."""
-    kept = students.enrolled(db, assignment_id=assignment.id)
-    if assignment.is_released:
-        return kept
-    today = students.enrolled(db)
-    placed = {person.student_id for person in kept if person.team}
-    merged = {p.student_id: p for p in kept} | {
-        p.student_id: p for p in today if p.student_id not in placed
+def _candidates(
+    common: Assignment, its: Assignment, sent: list[_Upload], dues: Mapping[int | None, str]
+) -> list[_Upload]:
+    """What a team could be graded on, with the best claim last.
+
+    Times can change after an upload. So it is also for this assignment if that would be its
+    default now, and a change that is taken back leaves no trace.
+    """
+    if (last := common.last_unseen_version_id) is not None:  # An early release closed it.
+        sent = [
+            upload
+            for upload in sent
+            if upload.version.id <= last
+            or upload.entry.time > common.due
+            or upload.entry.assignment_id == its.id
+        ]
+    in_time = [upload for upload in sent if upload.entry.time <= its.due]
+    own = [upload for upload in sent if upload.entry.assignment_id == its.id]
+    free = [
+        upload
+        for upload in sent
+        if not upload.entry.is_named
+        and dues.get(upload.entry.assignment_id, its.due) >= its.due
+        and upload.entry.time <= max(its.due, its.late_until)
+    ]
+    if own:
+        claims = {*own, *set(free).intersection(in_time)}
+        return in_time + [upload for upload in sent if upload in claims]
+    return in_time + [upload for upload in free[:1] if upload.entry.time > its.due]
+
+
+def _hand_in(
+    common: Assignment, its: Assignment, every: list[Entry], candidates: list[_Upload]
+) -> HandIn:
+    tried = sorted((e for e in every if e.assignment_id == its.id), key=lambda entry: entry.time)
+    notes = [f"last upload refused: {e.problem}" for e in tried[-1:] if e.refused]
+    if not candidates:
+        return HandIn(note="".join(notes))
+    counted = {upload.entry for upload in candidates}
+    is_withdrawn = {
+        e.bot.lower(): e.action == "withdrawal"
+        for e in every
+        if e in counted or (e.version and e.time <= its.due)
     }
-    merged.pop(None, None)
-    teams = {p.team.id: p for p in (*kept, *today) if p.team and not p.student_id}
-    with_members = {person.team.id for person in merged.values() if person.team}
-    bare = (person for team_id, person in teams.items() if team_id not in with_members)
-    return students.in_order([*merged.values(), *bare])
-
-
-def before_teams_change(db: Connection) -> None:
-    for assignment in assignments.every(db):
-        if not assignment.is_released:
-            remember_teams(db, assignment)
-
-
-def remember_teams(db: Connection, assignment: Assignment) -> None:
-    """One that is due stays with the teams that it had. One that is not follows today's."""
-    if now() > assignment.due:
-        kept = people(db, assignment)
-    else:
-        kept = [p for p in students.enrolled(db, assignment_id=assignment.id) if not p.team]
-    students.remember(db, kept, assignment_id=assignment.id)
-
-
-def has_team(db: Connection, assignment: Assignment, team_id: int) -> bool:
-    """Not one that was formed, after the due time, of students who had teams then."""
-    if now() <= assignment.due and not assignment.is_released:
-        return True
-    return any(person.team and person.team.id == team_id for person in people(db, assignment))
-
-
-def team_of(
-    db: Connection, assignment: Assignment, student_id: int | None, team_id: int | None
-) -> int | None:
-    """The team whose result a student gets, or else that team itself."""
-    if not student_id:
-        return team_id
-    own = (p.team.id for p in people(db, assignment) if p.team and p.student_id == student_id)
-    return next(own, None)
+    standing = [upload for upload in candidates if not is_withdrawn[upload.entry.bot.lower()]]
+    entry, version = (standing or candidates)[-1]
+    if entry.assignment_id != its.id:
+        notes.append("an earlier upload counts, which was not sent for it")
+    elif entry.by_organiser and entry.sent_at == common.due != entry.at:
+        notes.append("in time by its platform, which gives no time")
+    if not standing:
+        notes.append("it is withdrawn, but the team has no other")
+    # The same files sent again are no later than they were.
+    first = min(e.time for e in every if e.version == version.label)
+    return HandIn(version, first, "; ".join(notes))

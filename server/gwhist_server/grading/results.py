@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection
 
-from gwhist_server.grading.hand_ins import HandIn, hand_ins, people
+from gwhist_server.grading.hand_ins import HandIn, hand_ins
+from gwhist_server.grading.people import people
 from gwhist_server.model.assignment import Assignment, Scale
 from gwhist_server.model.match import Result
 from gwhist_server.model.record import FAULT_WORDS, Outcome

@@ -70,6 +70,8 @@ class Assignment:
     seed: str = field(default="", repr=False)
     last_unseen_version_id: int | None = None
     """Set by the release, which shows the deals. Later versions could know them."""
+    teams_kept_at: str = ""
+    """When the teams first changed after its due time, and so were remembered."""
     id: int = 0
 
     @property

@@ -58,7 +58,8 @@ def save(db: Connection, assignment: Assignment) -> Assignment:
 
 
 def remove(db: Connection, assignment_id: int) -> None:
-    db.execute(update(history).filter_by(assignment_id=assignment_id).values(assignment_id=None))
+    uploads = update(history).filter_by(assignment_id=assignment_id)
+    db.execute(uploads.values(assignment_id=None, is_named=False))
     for table in (assignment_teams, enrolments):
         db.execute(delete(table).filter_by(assignment_id=assignment_id))
     db.execute(delete(assignments).filter_by(id=assignment_id))

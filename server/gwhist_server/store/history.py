@@ -22,6 +22,8 @@ class Entry(NamedTuple):
     by: str = ""
     assignment_id: int | None = None
     sent_at: str = ""
+    is_named: bool = False
+    """Its assignment was chosen, and is not only the default."""
     # These are not stored with it.
     team: str = ""
     assignment: str = ""
@@ -49,12 +51,6 @@ def add(db: Connection, entry: Entry, log: str = "") -> None:
     has_log = history.c.team_id == entry.team_id, history.c.log != ""
     db.execute(update(history).where(*has_log).values(log=""))
     insert_row(db, history, log=printable(log), **{key: getattr(entry, key) for key in _COLUMNS})
-
-
-def reassign(db: Connection, entry: Entry) -> None:
-    """Stores its assignment, and the time that goes with that."""
-    row = update(history).filter_by(team_id=entry.team_id, at=entry.at, version=entry.version)
-    db.execute(row.values(assignment_id=entry.assignment_id, sent_at=entry.sent_at))
 
 
 def every(db: Connection, team_id: int | None = None) -> list[Entry]:

@@ -92,6 +92,7 @@ history = Table(
     Column("assignment_id", Integer),
     # By a platform's stamp. Without one, `at` counts.
     Column("sent_at", Text, nullable=False, server_default=""),
+    Column("is_named", Boolean, nullable=False, server_default=false()),
 )
 
 bots = Table(
@@ -270,6 +271,7 @@ assignments = Table(
     Column("benchmark_ids", Text, nullable=False),
     Column("hands", Integer, nullable=False),
     Column("last_unseen_version_id", Integer),
+    Column("teams_kept_at", Text, nullable=False),
 )
 
 assignment_teams = Table(

@@ -16,6 +16,7 @@ def upgrade() -> None:
         Column("benchmark_ids", Text, nullable=False),
         Column("hands", Integer, nullable=False),
         Column("last_unseen_version_id", Integer),
+        Column("teams_kept_at", Text, nullable=False),
     )
     op.create_table(
         "assignment_teams",
@@ -37,3 +38,4 @@ def upgrade() -> None:
     for table in ("history", "tournaments", "enrolments"):
         op.add_column(table, Column("assignment_id", Integer))
     op.add_column("history", Column("sent_at", Text, nullable=False, server_default=""))
+    op.add_column("history", Column("is_named", Boolean, nullable=False, server_default=false()))
