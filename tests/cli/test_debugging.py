@@ -1,6 +1,7 @@
 """Getting to one decision, and improving on it."""
 
 import json
+import re
 
 import pytest
 
@@ -88,6 +89,25 @@ def test_tune_finds_the_better_values_and_goes_on_where_it_stopped(here):
     assert here.json(*search, "--against", "random", "--hands", 90)["tries"] == 36
     assert len(here.json("matches")) == 66 + 2 * (4 + 1)
     assert "--param must be like" in here.refused("tune", "mine.py", "--param", "sound=9..1")
+
+
+def test_tune_goes_on_past_values_with_which_the_bot_does_not_start(here):
+    here.write("mine.py", TUNABLE.replace("= sound\n", "= 1 / sound\n"))
+    search = "tune", "mine.py", "--against", "random", "--hands", 80, "--param"
+    assert here.json(*search, "sound=0..1")["best"] == {"sound": 1}
+    said = here.run(*search, "sound=0..0", "--hands", 10, status=1).stderr
+    assert re.search("^Error: .*ZeroDivisionError", said, re.MULTILINE)
+
+
+def test_a_rerun_repeats_a_bot_that_uses_the_random_module(here):
+    here.run(
+        "tournament",
+        here.bot("mine", "return random.choice(obs.legal)", "import random"),
+        "greedy",
+        "--hands",
+        2,
+    )
+    assert here.json("rerun", 1, "mine.py", process=True)["differences"] == []
 
 
 @pytest.mark.parametrize(

@@ -70,12 +70,19 @@ def test_each_finds_its_team(sort, path, team):
         ("raycy_106_5005_bot.py", "has no team"),
         ("draft-103.py", "fits no team or student"),
         ("leeann_101_5001_bot.ipynb", "no .py file"),
+        ("Jo-Ann Lee_9004_assignsubmission_file/bot.py", "fits no team or student"),
         ("stranger.py", "fits no team or student"),
     ],
 )
 def test_a_doubt_is_reported_and_spoils_no_other(sort, path, words):
     rows = sort({path: FIRST_LEGAL, "whist.py": FIRST_LEGAL}, status=1)
     assert words in rows[0]["problem"] and (rows[1]["team"], rows[1]["problem"]) == ("Whist", "")
+
+
+def test_the_end_of_a_strangers_login_is_nobodys(sort):
+    names = (f"HW_1_{who}_attempt_2030-01-02-03-04-05_bot.py" for who in ("fng", "jo_alee"))
+    rows = sort(dict.fromkeys(names, FIRST_LEGAL), status=1)
+    assert [row["team"] for row in rows] == ["Whist", ""]
 
 
 def test_teammates_agree_or_are_reported(sort):

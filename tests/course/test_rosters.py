@@ -155,6 +155,33 @@ def test_one_number_on_two_platforms_is_not_one_student(here):
         assert members(here) == {"blue": ["Bo"], "red": ["Ann"]}
 
 
+@pytest.mark.parametrize("logins", [("al", "bl"), ("", "")])
+def test_relatives_with_one_number_in_common_are_two_students(here, logins):
+    rows = "Student,ID,SIS User ID,Login,Team\nAnn Lee,1,2,{},red\nBob Lee,2,3,{},blue"
+    for _ in range(2):
+        here.run("team", "import", here.write("a.csv", rows.format(*logins)))
+        assert members(here) == {"blue": ["Bob Lee"], "red": ["Ann Lee"]}
+
+
+def test_a_new_name_is_a_new_student_only_under_a_shared_address(here):
+    rows = "name,email,team\n{} Lee,owls@x,Owls\nBob Ray,owls@x,Owls\nDi {},di@x,Wrens"
+    here.run("team", "import", here.write("a.csv", rows.format("Ann", "Fox")))
+    said = here.run("team", "import", here.write("a.csv", rows.format("Cy", "Ng"))).stderr
+    assert members(here) == {"Owls": ["Ann Lee", "Bob Ray", "Cy Lee"], "Wrens": ["Di Ng"]}
+    assert "Di Fox is now called Di Ng" in said
+
+
+def test_numbers_under_an_unknown_heading_are_a_doubt(here):
+    here.write("a.csv", "Name,Ryhmä\nAnn Lee,1\nAnn Lee,2")
+    assert "may have its teams in 'Ryhmä'" in here.refused("team", "import", "a.csv")
+    assert "tells apart" in here.refused("team", "import", "a.csv", "--column", "none")
+
+
+@pytest.mark.parametrize("cell", ["-", "N/A", "No groups", "Keine Gruppen", "Aucun groupe"])
+def test_a_placeholder_is_no_team(cell):
+    assert [row[0] for row in read(f"name,team\nAnn,{cell}\nBo,🦉")] == ["", "🦉"]
+
+
 def test_marks_come_back_in_the_rosters_own_format(here):
     rows = [
         ["Autumn"],

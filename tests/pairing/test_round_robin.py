@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -53,3 +54,11 @@ def test_with_few_opponents_each_meets_that_many_and_all_are_linked(size):
         counts = sorted(Counter(bot for pair in pairs for bot in pair).values())
         assert counts == [opponents] * (size - 1) + [opponents + size * opponents % 2]
         assert len(rate(dict.fromkeys(pairs, 1))) == 1
+
+
+@pytest.mark.parametrize("size", range(4, 12))
+def test_with_few_opponents_no_bot_meets_only_teammates(size):
+    field = [replace(bot, team_id=1 + (n == 0)) for n, bot in enumerate(field_of(size))]
+    pairs = [fixture[1:] for fixture in RoundRobin(opponents=2).next_fixtures(field, Tally())]
+    assert len(set(map(frozenset, pairs))) == len(pairs)
+    assert {n for pair in pairs if field[0].id in pair for n in pair} == {bot.id for bot in field}

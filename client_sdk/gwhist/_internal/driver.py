@@ -1,5 +1,6 @@
 """Runs an author's Bot for one match, and turns its mistakes into messages."""
 
+import random
 import reprlib
 import sys
 import traceback
@@ -46,6 +47,7 @@ class Driver:
         self._time_left = self._match.bank_s
         self._bot: Bot | None = None
         self.ready = Ready(key_hash=start.key_hash)
+        random.seed(f"module {start.rng_seed}")  # So that a bot that uses it can be repeated too.
         seeded = RNG_SEED.set(start.rng_seed)
         try:
             self._bot = make_bot()

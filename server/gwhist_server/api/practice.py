@@ -71,8 +71,8 @@ def _practice_match(
         raise BadInput(f"{own.name} cannot play itself", "name another opponent")
     if not caller.sees_results and other.team_id not in (None, caller.team_id):
         raise Forbidden("results are closed, so practise against built-ins or your own bots")
-    if caller.acts_for_teams and own.team_id:
-        corrections.add(db, log_entry(caller, request.reason, "practice", team_id=own.team_id))
+    if caller.acts_for_teams and (team_id := own.team_id or other.team_id):
+        corrections.add(db, log_entry(caller, request.reason, "practice", team_id=team_id))
     return Match((field.runnable(arena, own), field.runnable(arena, other)), format)
 
 

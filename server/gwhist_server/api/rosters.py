@@ -142,19 +142,21 @@ class _Import:
 
     def _find(self, member: Member, *, is_name_unique: bool) -> int | None:
         found = self._directory.find(member, by_name=is_name_unique or not member.identifiers)
-        found = [key for key in found if not self._only_shares_an_email(key, member)]
+        found = [key for key in found if not self._is_another_row(key, member)]
         if len(found) > 1:
             raise BadInput(
                 f"several students are known as {member}", "add a column of emails or ids"
             )
         return found[0] if found else None
 
-    def _only_shares_an_email(self, key: int, member: Member) -> bool:
-        """Two names in one roster are two students, even if they have one contact address."""
+    def _is_another_row(self, key: int, member: Member) -> bool:
+        """Two names in one roster are two students, though a contact address or a number agree."""
         other = self._directory.members[key]
         has_other_name = bool(member.name and other.name) and member.name_key != other.name_key
         shared = member.identifiers & other.identifiers
-        return key in self._imported and has_other_name and shared == {member.email.casefold()}
+        is_chance = all(map(str.isdigit, shared)) and shared != member.identifiers
+        is_weak = is_chance or shared == {member.email.casefold()}
+        return key in self._imported and has_other_name and is_weak
 
     def _team_named(self, name: str, *, is_typed: bool = True) -> int:
         if name.casefold() not in self._ids:
@@ -197,6 +199,8 @@ class _Import:
                 if self._request.drop_missing:
                     _drop(self._db, key)
                     self._team_of[key] = None
+            if stored.member.name and Member.unpack(member).name_key != stored.member.name_key:
+                response.notes.append(f"{stored.member.name} is now called {member.name}.")
             if old and (new := self._team_of[key]) != old:
                 self.left.add(old)
                 if new:

@@ -153,7 +153,15 @@ def _assign(
 ) -> None:
     columns = zip(*(words_of(hand_in.who) for hand_in in hand_ins), strict=False)
     shared = len(list(takewhile(lambda words: len(words) > len(set(words)) == 1, columns)))
+    titled = sorted(h.who for h in hand_ins if h.sender and h.sender.before_name == "title")
     for hand_in in hand_ins:
+        if (sender := hand_in.sender) and sender.before_name == "title":
+            # Only what all share can be the title, so the login `ana_lopez` is not `lopez`.
+            titles = {name: sender.who.removesuffix(name) for name in sender.names}
+            names = (
+                n for n, t in titles.items() if titled[0].startswith(t) and titled[-1].startswith(t)
+            )
+            hand_in.sender = sender._replace(names=tuple(names))
         try:
             if hand_in.who in submitters:
                 hand_in.team = owners.team_of(submitters[hand_in.who].members)

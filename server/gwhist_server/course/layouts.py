@@ -33,6 +33,8 @@ class Sender(NamedTuple):
     """Attempts sort by this, if it begins with a year."""
     is_late: bool | None = None
     """Canvas says so, and gives no time."""
+    before_name: str = ""
+    """What the platform puts before a name: `group`, `title` or nothing."""
 
 
 def readings(entry_name: str) -> Iterator[Sender]:
@@ -40,11 +42,12 @@ def readings(entry_name: str) -> Iterator[Sender]:
     if found := _MOODLE.fullmatch(entry_name):
         # The number is Moodle's own. A group's folder may have the student after a hyphen.
         who = f"{found['who']}_{found['n']}"
-        yield Sender(who, found["name"], _endings(found["who"], "-"), f"Participant {found['n']}")
+        names, number = _endings(found["who"], "-"), f"Participant {found['n']}"
+        yield Sender(who, found["name"], names, number, before_name="group")
     elif found := _BLACKBOARD.fullmatch(entry_name):
         # The assignment's title comes first.
         names = _endings(found["who"], "_")[1:]
-        yield Sender(found["who"], found["name"], names, attempt=found["when"])
+        yield Sender(found["who"], found["name"], names, attempt=found["when"], before_name="title")
     elif found := _BRIGHTSPACE.fullmatch(entry_name):
         who, names = f"{found['ids']} - {found['who']}", (found["who"], *found["who"].split(" - "))
         yield Sender(who, found["name"] or "", names, attempt=_sortable(found))

@@ -44,8 +44,15 @@ class Owners:
 
     def clues(self, sender: Sender) -> list[set[str]]:
         """The teams that its name allows, and those that its id does, where they fit any."""
-        by_name = next(filter(None, map(self._teams_called, sender.names)), None)
+        names = sender.names
+        if sender.before_name == "group":  # `Ana-Maria Lopez` is not Maria Lopez of group Ana.
+            groups = {name: names[0].removesuffix(name) for name in names}
+            names = tuple(n for n in names if not groups[n] or self._is_a_team(groups[n]))
+        by_name = next(filter(None, map(self._teams_called, names)), None)
         return list(filter(None, (by_name, self._by_id.get(_id_key(sender.id)))))
+
+    def _is_a_team(self, text: str) -> bool:
+        return any(words_of(team) == words_of(text) for team in self._teams_called(text))
 
     def team_from(self, sender: Sender) -> str:
         return _only(self.clues(sender))

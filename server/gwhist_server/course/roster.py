@@ -32,6 +32,7 @@ _NO_STUDENTS = {"points", "possible"}, {"grade", "possible"}, {"student", "test"
 _NOT_OF_A_STUDENT = None, Role.TEAM, Role.MAYBE_TEAM, Role.OTHER
 _NAME_THE_OTHERS = "say what each is with {headings}, as in 'Etunimi=first name' or 'Sali=none'"
 _NO_VALUE = re.compile(r"(?i)\W*|n/a")
+_NO_TEAM = re.compile(r"(?i)[-\u2013.?]+|n/a|(no|keine|aucun|pas de|sin|no hay) gro?upp?[eo]?[ns]?")
 _NAME_THE_COLUMN = (
     f"name the teams' column with {{column}}, or give {NO_COLUMN} there to make each student a team"
 )
@@ -141,9 +142,11 @@ class Roster:
 
     @cached_property
     def unknown_columns(self) -> list[int]:
-        """Those that hold words, under a heading that is not understood."""
+        """Those that hold words or whole numbers, under a heading that is not understood."""
         unknown = (n for n, role in enumerate(self.roles) if role is None)
-        return [n for n in unknown if any(re.search(r"[^\W\d]", r.cells[n]) for r in self.rows)]
+        return [
+            n for n in unknown if any(re.search(r"[^\W\d]|^\d+$", r.cells[n]) for r in self.rows)
+        ]
 
     def check_unknown_columns(self, team_column: int | None, *, is_column_given: bool) -> None:
         """Refuses a roster in which one may be what seems to be missing."""
@@ -155,6 +158,13 @@ class Roster:
         if unknown and team_column is None and not is_column_given:
             problem = f"{self.label} may have its teams in {self._listed(unknown)}"
             raise BadInput(problem, _NAME_THE_COLUMN)
+        seen: dict[str, list[str]] = {}
+        for row in self.rows:
+            cells = [row.cells[n] for n in unknown]
+            for member in (m for m in row.members if m.name and not m.identifiers):
+                if seen.setdefault(member.name_key, cells) != cells:
+                    problem = f"only {self._listed(unknown)} tells apart those called {member}"
+                    raise BadInput(problem, _NAME_THE_OTHERS)
 
     def _listed(self, columns: Iterable[int]) -> str:
         return listed([quoted(self.headings[n]) for n in columns if self.headings[n]])
@@ -164,6 +174,7 @@ class Roster:
         if column is None:
             return [""] * len(self.rows)
         cells = [self.text_at(row.line, row.cells[column]) for row in self.rows]
+        cells = ["" if _NO_TEAM.fullmatch(cell) else cell for cell in cells]
         if prefix or english_words(self.headings[column]) == {"groups"}:
             cells = self._one_group_each(cells, prefix)
         if not any(cells):

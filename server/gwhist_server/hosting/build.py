@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import re
 import shutil
 import tarfile
 import tempfile
@@ -92,6 +93,9 @@ def _back_to_source(folder: Path) -> None:
             shutil.rmtree(tag.parent, ignore_errors=True)
     for path in [path for pattern in _BUILD_STATE for path in folder.rglob(pattern)]:
         shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
+    for path in [*folder.rglob("*.d")]:  # A compiler's rules for make, unless it is D's source.
+        if path.is_file() and re.match(rb"\S+\.o\b.*:", path.read_bytes()):
+            path.unlink()
     sources = [path for path in folder.rglob("*.java") if path.is_file()]
     classes = {source.stem for source in sources}
     for path in [*folder.rglob("*.class")]:

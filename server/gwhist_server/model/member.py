@@ -79,7 +79,10 @@ class Directory(Generic[_Key]):
     def find(self, wanted: Member, *, by_name: bool = True) -> list[_Key]:
         """Those that fit best. Several mean that it cannot be told which."""
         keys = {key for text in wanted.identifiers for key in self._index.get(text, ())}
-        scores = {key: score for key in keys if (score := _likeness(wanted, self.members[key]))}
+        is_common = len(self._index.get(wanted.email.casefold(), ())) > 1
+        scores = {
+            k: score for k in keys if (score := _likeness(wanted, self.members[k], is_common))
+        }
         if scores:
             return [key for key, score in scores.items() if score == max(scores.values())]
         namesakes = self._index.get(f" {wanted.name_key}", ()) if by_name and wanted.name else ()
@@ -95,15 +98,20 @@ def member_names(members: Iterable[pb.Member]) -> str:
     return listed([str(Member.unpack(member)) for member in members], 200)
 
 
-def _likeness(one: Member, other: Member) -> int:
+def _likeness(one: Member, other: Member, is_email_common: bool) -> int:
     shared = one.identifiers & other.identifiers
     names = [set(words_of(member.name)) for member in (one, other)]
     has_other_name = all(names) and names[0].isdisjoint(names[1])
+    has_other_word = bool(names[0] - names[1] and names[1] - names[0])
     # One platform's number for a student can be another platform's for someone else.
-    if all(map(str.isdigit, shared)) and (has_other_name or _differ(one.email, other.email)):
+    if all(map(str.isdigit, shared)) and (
+        has_other_name
+        or _differ(one.email, other.email)
+        or (has_other_word and _differ(one.login, other.login))
+    ):
         return 0
     # A form may give a whole team one contact address.
-    if len(shared) == 1 and one.email and has_other_name and one.email.casefold() in shared:
+    if shared == {one.email.casefold()} and (has_other_word if is_email_common else has_other_name):
         return 0
     return 2 * len(shared) + (names[0] == names[1])
 

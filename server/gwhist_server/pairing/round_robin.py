@@ -22,8 +22,9 @@ class RoundRobin(Pairing):
 
     def fixtures(self, field: Sequence[Version], results: Tally) -> Iterator[Fixture]:
         ids = [version.id for version in field]
+        some = _with_rivals(list(_some_pairs(ids, self.opponents)), field) if self.opponents else []
         for cycle in range(self.cycles):
-            for pair in _some_pairs(ids, self.opponents) if self.opponents else _all_pairs(ids):
+            for pair in some or _all_pairs(ids):
                 yield Fixture(cycle, *(pair[::-1] if cycle % 2 else pair))
 
 
@@ -53,6 +54,16 @@ def _some_pairs(ids: list[int], opponents: int) -> Iterator[tuple[int, int]]:
         yield from zip(ring, ring[distance:] + ring[:distance], strict=True)
     if opponents % 2:
         yield from zip(ring, ring[size // 2 :], strict=False)
+
+
+def _with_rivals(pairs: list[tuple[int, int]], field: Sequence[Version]) -> list[tuple[int, int]]:
+    """Teammates add nothing to a score, so a bot that would meet only those gets a rival too."""
+    owners = {bot.id: bot.team_id or -bot.id for bot in field}
+    measured = {n for pair in pairs if owners[pair[0]] != owners[pair[1]] for n in pair}
+    for own in sorted(owners.keys() - measured):
+        if rivals := [n for n in owners if owners[n] != owners[own]]:
+            pairs.append((own, rivals[own % len(rivals)]))
+    return pairs
 
 
 def _variance(size: int, distances: list[int]) -> float:

@@ -2,6 +2,7 @@
 
 import os
 import pdb
+import random
 import sys
 from bdb import BdbQuit
 from collections.abc import Callable, Iterator
@@ -163,7 +164,8 @@ def _feed(
 
     So an unchanged bot plays the same, whatever state it keeps. Only the chosen turns are shown.
     """
-    RNG_SEED.set(rng_seed(record.key, side))
+    RNG_SEED.set(seed := rng_seed(record.key, side))
+    random.seed(f"module {seed}")  # As the SDK does in a match.
     bot, has_raised = make_bot(), False
     opponent = record.opponent_label or record.match.bots[1 - side]
     start = MatchStart(key_hash=record.key_hash, format=record.format, opponent=opponent)

@@ -37,6 +37,10 @@ class Try(NamedTuple):
     forfeits: int
 
 
+class _DoesNotStart(ArenaError):
+    """The bot, with the values that were tried."""
+
+
 def tune(
     target: Target,
     play: options.Play,
@@ -78,7 +82,7 @@ def tune(
             for first in range(0, deals, _MAX_LEG_HANDS):
                 format = play.format(min(_MAX_LEG_HANDS, deals - first)).pack()
                 request = pb.PlayDuelRequest(bots=bots, format=format, seed=seed)
-                played.MergeFrom(checked_legs(client.PlayDuel(request)))
+                played.MergeFrom(_checked(client.PlayDuel(request)))
             faults = [fault for leg in played.legs for fault in leg.faults]
             if faults:
                 print_note(f"Fault: {describe_fault(faults[0])}")
@@ -109,7 +113,11 @@ def tune(
             # search for a seed, so it gets none.
             may_share = opponent.bundle or against.lower() in BUILT_INS
             seed = f"{study.user_attrs['seed']} {len(own)}" if may_share else None
-            pairs, forfeits = duel(trial.params, size, seed)
+            try:
+                pairs, forfeits = duel(trial.params, size, seed)
+            except _DoesNotStart as error:
+                print_note(f"Fault: {error}")
+                pairs, forfeits = Pairs(lost=size, split=0, won=0), 2 * size
             own.append(Try(rate := pairs.win_rate, forfeits))
             trial.set_user_attr("deals", size)
             trial.set_user_attr("forfeits", forfeits)
@@ -132,6 +140,14 @@ def tune(
         print_result(f"Best: {shell_word(spelled(best))}", "bold")
         interval = interval_words(final.interval)
         print_result(f"On fresh deals it wins {final.win_rate:.1%} against {against} ({interval}).")
+
+
+def _checked(played: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
+    leg = played.legs[0]
+    for fault in leg.faults if leg.outcome != pb.OUTCOME_PLAYED else ():
+        if fault.bot == leg.bots[0]:
+            raise _DoesNotStart(f"{describe_fault(fault)}. See `gwhist logs {leg.id}`")
+    return checked_legs(played)
 
 
 def best_values(tries: dict[Values, list[Try]]) -> Values:
