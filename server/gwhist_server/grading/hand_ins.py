@@ -177,5 +177,5 @@ def _hand_in(
     if not standing:
         notes.append("it is withdrawn, but the team has no other")
     # The same files sent again are no later than they were.
-    first = min(e.time for e in every if e.version == version.label)
+    first = min(e.time for e, same in candidates if same.bundle == version.bundle)
     return HandIn(version, first, "; ".join(notes))
