@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from gwhist._cards import Card
 from gwhist._observation import Observation
 
-RNG_SEED: ContextVar[int | None] = ContextVar("RNG_SEED", default=None)
+RNG_SEED: ContextVar[int] = ContextVar("RNG_SEED")
 """Set while a match's bot is made, so that its `rng` is seeded even inside `__init__`."""
 
 
@@ -62,7 +62,7 @@ class Bot:
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         # Here, not in __init__, so that a subclass need not call super().__init__().
         bot = super().__new__(cls)
-        bot.rng = random.Random(RNG_SEED.get())
+        bot.rng = random.Random(RNG_SEED.get(random.getrandbits(64)))
         return bot
 
     def play(self, obs: Observation) -> Card:

@@ -99,14 +99,17 @@ def test_tune_goes_on_past_values_with_which_the_bot_does_not_start(here):
     assert re.search("^Error: .*ZeroDivisionError", said, re.MULTILINE)
 
 
-def test_a_rerun_repeats_a_bot_that_uses_the_random_module(here):
-    here.run(
-        "tournament",
-        here.bot("mine", "return random.choice(obs.legal)", "import random"),
-        "greedy",
-        "--hands",
-        2,
-    )
+@pytest.mark.parametrize(
+    ("top", "generator"),
+    [
+        ("import random; random.seed(42)", "random"),
+        ("import numpy as np", "np.random"),
+        ("", "Mine().rng"),
+    ],
+)
+def test_a_rerun_repeats_chance_that_is_not_from_the_bots_own_rng(here, top, generator):
+    play = f"return obs.legal[int({generator}.random() * len(obs.legal))]"
+    here.run("tournament", here.bot("mine", play, top), "greedy", "--hands", 2)
     assert here.json("rerun", 1, "mine.py", process=True)["differences"] == []
 
 

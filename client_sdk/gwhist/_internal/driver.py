@@ -37,6 +37,18 @@ _NOT_THE_AUTHORS = (
 _Event = TypeVar("_Event")
 
 
+def make_seeded(make_bot: Callable[[], Bot], seed: int) -> Bot:
+    """Also seeds the global generators, so that a bot that uses them can be repeated."""
+    random.seed(f"module {seed}")
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)
+    token = RNG_SEED.set(seed)
+    try:
+        return make_bot()
+    finally:
+        RNG_SEED.reset(token)
+
+
 class Driver:
     """Answers the referee's messages for one match."""
 
@@ -47,15 +59,11 @@ class Driver:
         self._time_left = self._match.bank_s
         self._bot: Bot | None = None
         self.ready = Ready(key_hash=start.key_hash)
-        random.seed(f"module {start.rng_seed}")  # So that a bot that uses it can be repeated too.
-        seeded = RNG_SEED.set(start.rng_seed)
         try:
-            self._bot = make_bot()
+            self._bot = make_seeded(make_bot, start.rng_seed)
         except Exception as error:
             self.ready.failure.CopyFrom(self._failure(error))
             return
-        finally:
-            RNG_SEED.reset(seeded)
         self._call_hook(self._bot.on_match_start, self._match)
 
     def answer(self, batch: Batch) -> Answer:

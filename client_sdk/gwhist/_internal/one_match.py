@@ -5,6 +5,7 @@ import importlib
 import os
 import signal
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import FrameType
@@ -12,13 +13,14 @@ from typing import NoReturn
 
 import grpc
 
-from gwhist._bot import Bot
+from gwhist._bot import RNG_SEED, Bot
 from gwhist._internal.channel import Access
 from gwhist._internal.driver import (
     Driver,
     authors_traceback,
     describe_exit_call,
     describe_whereabouts,
+    make_seeded,
 )
 from gwhist._internal.loader import PARAMETERS_FILE, find_bot_class, load_bot_class, with_parameters
 from gwhist._internal.stream import Responder, Stream
@@ -26,11 +28,16 @@ from gwhist.v1.referee_pb2 import Answer, Failure, Hello, PlayRequest, PlayRespo
 
 
 def _make_bot(arguments: list[str]) -> Bot:
+    # Seeded again after the import, which may draw numbers, set a seed or load numpy.
+    return make_seeded(_load(arguments), RNG_SEED.get())
+
+
+def _load(arguments: list[str]) -> Callable[[], Bot]:
     if arguments[0] == "--module":
-        return find_bot_class(importlib.import_module(arguments[1]), arguments[1])()
+        return find_bot_class(importlib.import_module(arguments[1]), arguments[1])
     sys.argv[0] = arguments[-1]
     found = load_bot_class(*map(Path, arguments))
-    return with_parameters(found, Path(arguments[0]).with_name(PARAMETERS_FILE))()
+    return with_parameters(found, Path(arguments[0]).with_name(PARAMETERS_FILE))
 
 
 def _respond(responder: Responder, message: PlayResponse) -> PlayRequest | None:

@@ -2,7 +2,6 @@
 
 import os
 import pdb
-import random
 import sys
 from bdb import BdbQuit
 from collections.abc import Callable, Iterator
@@ -12,9 +11,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from gwhist import Bot, HandResult, Observation
-from gwhist._bot import RNG_SEED
 from gwhist._cards import BY_NUMBER
-from gwhist._internal.driver import authors_traceback
+from gwhist._internal.driver import authors_traceback, make_seeded
 from gwhist._internal.wire import FAULT_KINDS, unpack_match_start
 from gwhist.v1 import arena_pb2 as pb
 from gwhist.v1.referee_pb2 import MatchStart
@@ -164,9 +162,7 @@ def _feed(
 
     So an unchanged bot plays the same, whatever state it keeps. Only the chosen turns are shown.
     """
-    RNG_SEED.set(seed := rng_seed(record.key, side))
-    random.seed(f"module {seed}")  # As the SDK does in a match.
-    bot, has_raised = make_bot(), False
+    bot, has_raised = make_seeded(make_bot, rng_seed(record.key, side)), False
     opponent = record.opponent_label or record.match.bots[1 - side]
     start = MatchStart(key_hash=record.key_hash, format=record.format, opponent=opponent)
     _call_hook(bot.on_match_start, unpack_match_start(start))
