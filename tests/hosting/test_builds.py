@@ -19,11 +19,13 @@ async def test_what_an_old_build_left_decides_nothing(tmp_path):
     source = {"Makefile": "player: source\n\tcp source player", "source": "new", "player": "old"}
     left = "CMakeCache.txt", "target/CACHEDIR.TAG", "Bot$1.class", "bot.d"
     source["main.d"] = "import std.stdio : writeln;"
+    source["long.d"] = ".o" * 10**6
     java = {"Bot.java": "\ufeffclass Bot {}", "Library.class": ""}
     await built(tmp_path, ["make"], source | java | dict.fromkeys(left, "bot.o: /old/bot.c"))
     assert (tmp_path / "player").read_text() == "new"
     assert not any((tmp_path / name).exists() for name in left)
     assert (tmp_path / "Library.class").exists() and (tmp_path / "main.d").exists()
+    assert (tmp_path / "long.d").exists()
     assert (tmp_path / "Bot.java").read_bytes() == b"class Bot {}"
 
 

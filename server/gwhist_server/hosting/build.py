@@ -36,6 +36,7 @@ _BUILD_ON_A_COPY = (
     "{ tar -c --dereference --hard-dereference --ignore-failed-read -f - .; [ $? -lt 2 ]; }"
 )
 _REBUILD_ALL = {"MAKEFLAGS": "--always-make"}
+_MAKE_RULE = re.compile(rb"(?>\S+?\.o\b).*:")  # Atomic, or a long line takes quadratic time.
 _BUILD_STATE = "CMakeCache.txt", "CMakeFiles", ".ninja_log", ".gradle", "*.tsbuildinfo", "*.gch"
 _NO_SHELL = (
     'No shell expands the * in `build`: name each file, or write ["sh", "-c", "the command"]'
@@ -94,7 +95,7 @@ def _back_to_source(folder: Path) -> None:
     for path in [path for pattern in _BUILD_STATE for path in folder.rglob(pattern)]:
         shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
     for path in [*folder.rglob("*.d")]:  # A compiler's rules for make, unless it is D's source.
-        if path.is_file() and re.match(rb"\S+\.o\b.*:", path.read_bytes()):
+        if path.is_file() and _MAKE_RULE.match(path.read_bytes()):
             path.unlink()
     sources = [path for path in folder.rglob("*.java") if path.is_file()]
     classes = {source.stem for source in sources}
