@@ -47,6 +47,7 @@ def sign_in(page, token):
     page.get_by_label("token").fill(token)
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    page.wait_for_load_state()
 
 
 def upload(page, name, source, **options):

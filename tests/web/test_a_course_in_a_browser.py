@@ -55,6 +55,7 @@ def page(browser, server):
 
 
 def click(page, button):
+    page.wait_for_load_state()  # A button shows before its scripts have run.
     page.get_by_role("button", name=button, exact=True).click()
 
 
@@ -281,6 +282,7 @@ def test_a_restart_is_shown_on_a_live_page_and_signs_nobody_out(page, server, sh
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("/tournaments/1$"))
     expect(page.locator(".crosstable")).to_be_visible()
+    page.wait_for_load_state()  # Or the server could stop before it has sent live.js.
     server.stop()
     expect(page.locator("#live-status")).to_contain_text("not up to date")
     server.start()
