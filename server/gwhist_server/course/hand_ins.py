@@ -106,6 +106,7 @@ def sort_download(source: Path, owners: Owners, *, is_zip: bool) -> Download:
             download.hand_ins.append(last)
         else:
             download.skipped |= dict.fromkeys(last.entries, _NO_BOT)
+    _keep_names_after_title(download.hand_ins)
     _assign(download.hand_ins, owners, submitters, is_zip or folder != source)
     return download
 
@@ -148,20 +149,25 @@ def _may_hold_a_bot(hand_in: HandIn) -> bool:
     return any(file.suffix.lower() in (".py", ".zip", ".toml") for file in files)
 
 
+def _keep_names_after_title(hand_ins: list[HandIn]) -> None:
+    """Only what all share can be the title, so the login `ana_lopez` is not `lopez`."""
+    titled = {h: h.sender for h in hand_ins if h.sender and h.sender.before_name == "title"}
+    texts = sorted(sender.who for sender in titled.values())
+
+    def begins_all(title: str) -> bool:
+        return texts[0].startswith(title) and texts[-1].startswith(title)
+
+    for hand_in, sender in titled.items():
+        names = (name for name in sender.names if begins_all(sender.who.removesuffix(name)))
+        hand_in.sender = sender._replace(names=tuple(names))
+
+
 def _assign(
     hand_ins: list[HandIn], owners: Owners, submitters: dict[str, _Submitted], is_packed: bool
 ) -> None:
     columns = zip(*(words_of(hand_in.who) for hand_in in hand_ins), strict=False)
     shared = len(list(takewhile(lambda words: len(words) > len(set(words)) == 1, columns)))
-    titled = sorted(h.who for h in hand_ins if h.sender and h.sender.before_name == "title")
     for hand_in in hand_ins:
-        if (sender := hand_in.sender) and sender.before_name == "title":
-            # Only what all share can be the title, so the login `ana_lopez` is not `lopez`.
-            titles = {name: sender.who.removesuffix(name) for name in sender.names}
-            names = (
-                n for n, t in titles.items() if titled[0].startswith(t) and titled[-1].startswith(t)
-            )
-            hand_in.sender = sender._replace(names=tuple(names))
         try:
             if hand_in.who in submitters:
                 hand_in.team = owners.team_of(submitters[hand_in.who].members)

@@ -95,6 +95,11 @@ class Version:
         return not self.disqualified and self.source != Source.ERASED
 
     @property
+    def owner_key(self) -> int:
+        """Equal only for teammates. A version without a team has its own."""
+        return self.team_id or -self.id
+
+    @property
     def is_remote(self) -> bool:
         return self.source == Source.REMOTE
 

@@ -58,7 +58,7 @@ def _some_pairs(ids: list[int], opponents: int) -> Iterator[tuple[int, int]]:
 
 def _with_rivals(pairs: list[tuple[int, int]], field: Sequence[Version]) -> list[tuple[int, int]]:
     """Teammates add nothing to a score, so a bot that would meet only those gets a rival too."""
-    owners = {bot.id: bot.team_id or -bot.id for bot in field}
+    owners = {bot.id: bot.owner_key for bot in field}
     measured = {n for pair in pairs if owners[pair[0]] != owners[pair[1]] for n in pair}
     for own in sorted(owners.keys() - measured):
         if rivals := [n for n in owners if owners[n] != owners[own]]:

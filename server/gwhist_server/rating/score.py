@@ -170,7 +170,7 @@ def _chances(gaps: Floats) -> Floats:
 
 def _weights(field: Sequence[Version], benchmarks: Sequence[Version]) -> Floats:
     """Of each opponent in a score. Each other team counts once, however many bots it has."""
-    owners = [bot.team_id or -bot.id for bot in field]
+    owners = [bot.owner_key for bot in field]
     if benchmarks or len(set(owners)) == 1:
         owners = [bot.id for bot in field]
     sizes, ids = Counter(owners), {bot.id for bot in benchmarks or field}

@@ -144,9 +144,9 @@ def tune(
 
 def _checked(played: pb.PlayDuelResponse) -> pb.PlayDuelResponse:
     leg = played.legs[0]
-    for fault in leg.faults if leg.outcome != pb.OUTCOME_PLAYED else ():
-        if fault.bot == leg.bots[0]:
-            raise _DoesNotStart(f"{describe_fault(fault)}. See `gwhist logs {leg.id}`")
+    own = [fault for fault in leg.faults if fault.bot == leg.bots[0]]
+    if own and leg.outcome != pb.OUTCOME_PLAYED:
+        raise _DoesNotStart(f"{describe_fault(own[0])}. See `gwhist logs {leg.id}`")
     return checked_legs(played)
 
 
